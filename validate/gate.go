@@ -1,0 +1,128 @@
+// Package validate turns a message written as JSON into wire bytes, or says
+// everything that is wrong with it.
+//
+// It is the one gate to a bot's socket: a socket takes only a [Checked], and
+// only [Gate.Check] makes one. [Encode] runs the same checks on any kind of
+// message and gives plain bytes, for servers and tests.
+//
+// The JSON is protobuf's own mapping, made stricter where that would let a
+// mistake through: an enum number must be defined, and an integer from 2^53 up
+// must be a string. Names may differ in case, "_" and "-". Null is absent.
+package validate
+
+import (
+	"bytes"
+	"fmt"
+
+	"github.com/go-json-experiment/json/jsontext"
+	"google.golang.org/protobuf/encoding/protowire"
+
+	"github.com/missive/missive/catalogue"
+	"github.com/missive/missive/protocol"
+)
+
+// Draft is a message as its sender wrote it.
+type Draft struct {
+	Name   string         `json:"name" doc:"The message's name, such as PingRequest."`
+	Fields jsontext.Value `json:"fields,omitzero" doc:"Its fields by name. Write 64-bit integers as strings and enum values by name."`
+	UID    *int32         `json:"uid,omitempty" doc:"A number for the response to repeat. The default is -1."`
+	// Kind lets a decoded frame be sent again as it stands.
+	Kind protocol.Kind `json:"kind,omitempty" hidden:"true"`
+}
+
+// Gate checks messages against one build. It is safe for concurrent use.
+type Gate struct {
+	catalogue *catalogue.Catalogue
+}
+
+// New returns a gate for the messages of a catalogue.
+func New(c *catalogue.Catalogue) *Gate { return &Gate{catalogue: c} }
+
+// Catalogue returns the catalogue that g checks against.
+func (g *Gate) Catalogue() *catalogue.Catalogue { return g.catalogue }
+
+// Checked is a message that has passed the gate. It cannot be changed, and no
+// socket takes its zero value.
+type Checked struct {
+	frame protocol.Frame
+	// envelope is the one that wire is wrapped in; nil when the build has none.
+	envelope *protocol.Envelope
+	wire     []byte
+}
+
+// Frame returns the message as it was understood, with a copy of its payload.
+func (c Checked) Frame() protocol.Frame {
+	frame := c.frame
+	frame.Payload = bytes.Clone(frame.Payload)
+	return frame
+}
+
+// Envelope returns the envelope that the message is wrapped in, which tells
+// the server that it is for. It is nil when the definitions have none.
+func (c Checked) Envelope() *protocol.Envelope { return c.envelope }
+
+// AppendWire appends what goes on the socket, length prefix included, to dst.
+func (c Checked) AppendWire(dst []byte) []byte { return append(dst, c.wire...) }
+
+// Check checks that a draft names a message that a client may send, and that
+// its fields fit. The error is an [*Error].
+func (g *Gate) Check(draft Draft) (Checked, error) {
+	m, err := g.catalogue.Lookup(draft.Name)
+	if err != nil {
+		return Checked{}, refusal(draft.Name, err.Error())
+	}
+	if !m.Kind.Sendable() {
+		return Checked{}, refusal(m.Name, g.whyNotSendable(m))
+	}
+	if draft.Kind != "" && !draft.Kind.Sendable() {
+		return Checked{}, refusal(m.Name, fmt.Sprintf("its kind is given as %s, and only a request can be sent", catalogue.Quote(string(draft.Kind))))
+	}
+	payload, err := Encode(g.catalogue, m, draft.Fields)
+	if err != nil {
+		return Checked{}, err
+	}
+	frame := protocol.Frame{Kind: protocol.Request, UID: protocol.NoUID, Message: m, Payload: payload}
+	if draft.UID != nil {
+		frame.UID = *draft.UID
+	}
+	return g.wrap(frame)
+}
+
+func (g *Gate) wrap(frame protocol.Frame) (_ Checked, err error) {
+	const envelopeRoom = 64
+	checked, size := Checked{frame: frame, envelope: g.catalogue.Build().Game}, len(frame.Payload)
+	if frame.Message.Login {
+		checked.envelope = g.catalogue.Build().Login
+	}
+	if checked.envelope != nil {
+		room := make([]byte, 0, size+len(frame.Message.FullName)+envelopeRoom)
+		if checked.wire, err = checked.envelope.AppendFrame(room, frame); err != nil {
+			return Checked{}, refusal(frame.Name(), err.Error())
+		}
+		_, prefix := protowire.ConsumeVarint(checked.wire)
+		size = len(checked.wire) - prefix
+	}
+	if size > protocol.MaxSentBytes {
+		return Checked{}, refusal(frame.Name(),
+			fmt.Sprintf("the message takes %d bytes on the wire, over the game's limit of %d", size, protocol.MaxSentBytes))
+	}
+	return checked, nil
+}
+
+func (g *Gate) whyNotSendable(m *protocol.Message) string {
+	switch {
+	case m.InEnvelope:
+		return m.Name + " is a part of the envelope, which Missive adds; name the message to put inside"
+	case m.Kind == protocol.Type:
+		return m.Name + " is only ever a field of another message; name the request that holds it"
+	}
+	why := fmt.Sprintf("%s is sent by the server, not to it", m.Name)
+	var requests []string
+	for _, request := range g.catalogue.Requests(m) {
+		requests = append(requests, request.Name)
+	}
+	if len(requests) == 0 {
+		return why + "; search the catalogue for a request"
+	}
+	return fmt.Sprintf("%s; did you mean %s?", why, catalogue.Alternatives(requests))
+}
