@@ -1,4 +1,4 @@
-.PHONY: build run test lint bench
+.PHONY: build run test lint generate node-tools bench
 
 build:
 	CGO_ENABLED=0 go build -o bin/ ./cmd/missive
@@ -14,6 +14,14 @@ lint:
 	cd tools/lint && go build -o ../../bin/ github.com/golangci/golangci-lint/v2/cmd/golangci-lint
 	bin/golangci-lint run ./...
 	cd tools && ../bin/golangci-lint run ./...
+
+# Rewrites the reference pages and the golden files.
+generate:
+	UPDATE=1 go test -count=1 -run 'IsCurrent|TestToolList' ./...
+
+# The MCP protocol's own checkers. They need Node 24 or later.
+node-tools:
+	cd tools/node && npm ci --ignore-scripts --no-audit --no-fund
 
 bench:
 	cd tools && go run ./bench $(ARGS)

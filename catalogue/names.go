@@ -85,6 +85,17 @@ func (n *Names[T]) Nearest(name string) []string {
 	return names
 }
 
+// Advise ends an error about a name: with the nearest names, or else all of them.
+func (n *Names[T]) Advise(typed string) string {
+	if near := n.Nearest(typed); len(near) > 0 {
+		return fmt.Sprintf("did you mean %s?", Alternatives(near))
+	}
+	if len(n.all) == 0 {
+		return "it has none"
+	}
+	return "use " + Alternatives(n.all)
+}
+
 // isPart reports whether a typed name lacks a part of a known one, as "cells"
 // for "keycells", or adds a little to it.
 func isPart(typed, known string) bool {

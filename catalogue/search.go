@@ -33,13 +33,18 @@ var kindWeight = map[protocol.Kind]float64{
 	protocol.Request: 1, protocol.Unknown: 0.95, protocol.Event: 0.75, protocol.Response: 0.7, protocol.Type: 0.5,
 }
 
-// prior also breaks near ties in favour of everyday messages: the starter's.
+// prior also favours everyday messages, which are the starter's, and sets back
+// the login server's, which bots send by themselves.
 func prior(m *protocol.Message) float64 {
-	const everyday = 1.1
-	if protocol.Starter().Message(m.FullName) != nil && !m.Login {
+	const everyday, login = 1.1, 0.8
+	switch {
+	case m.Login:
+		return login * kindWeight[m.Kind]
+	case protocol.Starter().Message(m.FullName) != nil:
 		return everyday * kindWeight[m.Kind]
+	default:
+		return kindWeight[m.Kind]
 	}
-	return kindWeight[m.Kind]
 }
 
 type wordIndex struct {
@@ -132,8 +137,11 @@ func (c *Catalogue) Search(query string) []*protocol.Message {
 			scores[m] = h.score * share * (1 + nameShare/2) * prior(m)
 		}
 	}
+	// A whole name comes first, unless it is just a word, as "ping" is.
 	for _, m := range c.names.Find(strings.TrimSpace(query)) {
-		scores[m] = math.Inf(1)
+		if index.nameWords[m.Index] > 1 || m.Name == query || m.Kind == protocol.Unknown {
+			scores[m] = math.Inf(1)
+		}
 	}
 	found := make([]*protocol.Message, 0, len(scores))
 	for m := range scores {

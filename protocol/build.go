@@ -146,6 +146,20 @@ type EnumValue struct {
 // NameOf returns the name of a value, or "" when the enum does not define it.
 func (e *Enum) NameOf(number int32) string { return e.names[number] }
 
+// Field returns the field with a number, or nil. m may be nil.
+func (m *Message) Field(number protowire.Number) *Field {
+	if m == nil {
+		return nil
+	}
+	if i := m.fieldIndex(number); i < len(m.Fields) {
+		return &m.Fields[i]
+	}
+	return nil
+}
+
+// Build returns the build that the message is a part of.
+func (m *Message) Build() *Build { return m.build }
+
 // fieldIndex returns the place in m.Fields of a field number, or len(m.Fields).
 func (m *Message) fieldIndex(number protowire.Number) int {
 	// Most messages number their fields 1, 2, 3.

@@ -132,3 +132,16 @@ func loginLane(m *Message) (l lane, ok bool) {
 func (e *Envelope) sharesPackage(m *Message) bool {
 	return m.Package() != "" && m.Package() == e.Message.Package()
 }
+
+// Envelope returns the login server's envelope or the game server's, or says
+// that the definitions lack it.
+func (b *Build) Envelope(login bool) (*Envelope, error) {
+	envelope, server := b.Game, "game"
+	if login {
+		envelope, server = b.Login, "login"
+	}
+	if envelope == nil {
+		return nil, fmt.Errorf("the definitions have no envelope for the %s server; load the whole set", server)
+	}
+	return envelope, nil
+}

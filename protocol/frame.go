@@ -14,6 +14,9 @@ import (
 // NoUID is the uid of a request whose sender does not pair it with a response.
 const NoUID int32 = -1
 
+// maxEnvelopeBytes is more than a usual envelope adds to its payload.
+const maxEnvelopeBytes = 256
+
 // Frame is one message on a socket, with what its envelope says about it.
 type Frame struct {
 	// Kind is Request, Response or Event.
@@ -133,17 +136,22 @@ func (l lane) open(d *decoder, pieces []record, frame *Frame) error {
 		if len(url) == 0 {
 			return fmt.Errorf("its %s names no message", l.kind)
 		}
-		frame.Message, frame.Payload = m.build.byTypeURL(url), d.join(value)
+		frame.Message, frame.Payload = m.build.MessageOfURL(url), d.join(value)
 		if frame.Message == nil {
 			frame.WireName = strings.ToValidUTF8(string(afterSlash(url)), "\uFFFD")
 		}
 		frame.Extra = d.appendOthers(frame.Extra, unknown)
 	}
 	frame.Extra = d.appendOthers(frame.Extra, records, id, content)
+	// Events keep payloads, and a small one must not keep a large frame alive.
+	if len(d.in)-len(frame.Payload) > maxEnvelopeBytes {
+		frame.Payload = bytes.Clone(frame.Payload)
+	}
 	return nil
 }
 
-func (b *Build) byTypeURL(url []byte) *Message { return b.byFullName[string(afterSlash(url))] }
+// MessageOfURL returns the message that an Any's type URL names, or nil.
+func (b *Build) MessageOfURL(url []byte) *Message { return b.byFullName[string(afterSlash(url))] }
 
 func afterSlash(url []byte) []byte { return url[bytes.LastIndexByte(url, '/')+1:] }
 

@@ -16,9 +16,6 @@ type FrameReader struct {
 // NewFrameReader returns a reader of the frames in r.
 func NewFrameReader(r io.Reader) *FrameReader { return &FrameReader{bufio.NewReader(r)} }
 
-// Reset makes the reader start afresh on r, keeping its buffer.
-func (r *FrameReader) Reset(source io.Reader) { r.source.Reset(source) }
-
 // Next returns the body of the next frame, which the caller owns. The error is
 // [io.EOF] only when the stream ends between two frames.
 func (r *FrameReader) Next() ([]byte, error) {

@@ -127,7 +127,7 @@ func (d *decoder) any(m *Message, pieces []record) error {
 	if d.out, err = jsontext.AppendQuote(append(d.out, `{"@type":`...), url); err != nil {
 		return errors.New("the type URL is not UTF-8")
 	}
-	switch inner := m.build.byTypeURL(url); {
+	switch inner := m.build.MessageOfURL(url); {
 	case inner == nil:
 		d.unknown(d.join(value))
 	case inner.Form == ObjectForm:

@@ -29,13 +29,14 @@ func Unmarshal(text []byte, v any) error {
 		err = json.Unmarshal(text, v, json.RejectUnknownMembers(true), lenient)
 	}
 	if err != nil {
-		return errors.New(explain(text, err))
+		return errors.New(Explain(text, err))
 	}
 	return nil
 }
 
-// explain words an error of the JSON library, whose own text changes on purpose.
-func explain(text []byte, err error) string {
+// Explain words an error that the JSON library gave for a text, with its place.
+// The library changes its own wording on purpose.
+func Explain(text []byte, err error) string {
 	if syntax, ok := errors.AsType[*jsontext.SyntacticError](err); ok {
 		switch {
 		case errors.Is(err, jsontext.ErrDuplicateName):
@@ -69,7 +70,7 @@ func adviseKey(typed string, object reflect.Type) string {
 	if len(keys.Nearest(typed)) == 0 && len(keys.Find("fields")) > 0 {
 		return `a message's fields go inside "fields"`
 	}
-	return advise(typed, &keys)
+	return keys.Advise(typed)
 }
 
 func goTypeWords(t reflect.Type) string {

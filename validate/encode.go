@@ -25,7 +25,7 @@ const MaxJSONBytes = 4 << 20
 // is an [*Error].
 func Encode(c *catalogue.Catalogue, m *protocol.Message, fields []byte) ([]byte, error) {
 	if len(fields) > MaxJSONBytes {
-		return nil, refusal(m.Name, fmt.Sprintf("the fields take %d bytes of JSON, over the limit of 4 MiB", len(fields)))
+		return nil, refusal(BadFields, m.Name, fmt.Sprintf("the fields take %d bytes of JSON, over the limit of 4 MiB", len(fields)))
 	}
 	if text := bytes.TrimSpace(fields); len(text) == 0 || string(text) == "null" {
 		fields = []byte("{}")
@@ -37,7 +37,7 @@ func Encode(c *catalogue.Catalogue, m *protocol.Message, fields []byte) ([]byte,
 		e.report("more text follows the fields, at %s", place(fields, e.tokens.InputOffset()))
 	}
 	if len(e.problems) > 0 {
-		return nil, &Error{m.Name, e.problems}
+		return nil, &Error{Name: m.Name, Problems: e.problems}
 	}
 	return bytes.Clone(e.out), nil
 }
@@ -112,7 +112,7 @@ func (e *encoder) broken(err error) {
 	if errors.Is(err, io.EOF) {
 		err = io.ErrUnexpectedEOF
 	}
-	e.report("%s", explain(e.text, err))
+	e.report("%s", Explain(e.text, err))
 	e.stopped = true
 }
 
@@ -199,7 +199,7 @@ func (e *encoder) findField(m *protocol.Message, key []byte, likely int) int {
 	case string(key) == protocol.UnknownKey:
 		e.report("fields that the definitions lack cannot be checked, so they cannot be sent; leave it out")
 	default:
-		e.report("%s has no such field; %s", m.Name, advise(string(key), names))
+		e.report("%s has no such field; %s", m.Name, names.Advise(string(key)))
 	}
 	return -1
 }

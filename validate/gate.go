@@ -13,6 +13,7 @@ package validate
 import (
 	"bytes"
 	"fmt"
+	"strconv"
 
 	"github.com/go-json-experiment/json/jsontext"
 	"google.golang.org/protobuf/encoding/protowire"
@@ -33,6 +34,7 @@ type Draft struct {
 // Gate checks messages against one build. It is safe for concurrent use.
 type Gate struct {
 	catalogue *catalogue.Catalogue
+	rules     map[*protocol.Message]*rule
 }
 
 // New returns a gate for the messages of a catalogue.
@@ -64,46 +66,54 @@ func (c Checked) Envelope() *protocol.Envelope { return c.envelope }
 // AppendWire appends what goes on the socket, length prefix included, to dst.
 func (c Checked) AppendWire(dst []byte) []byte { return append(dst, c.wire...) }
 
-// Check checks that a draft names a message that a client may send, and that
-// its fields fit. The error is an [*Error].
+// Check checks that a draft names a message that a client may send, that its
+// fields fit, and that the operator's rules allow it. The error is an [*Error].
 func (g *Gate) Check(draft Draft) (Checked, error) {
 	m, err := g.catalogue.Lookup(draft.Name)
 	if err != nil {
-		return Checked{}, refusal(draft.Name, err.Error())
+		return Checked{}, refusal(BadName, draft.Name, err.Error())
 	}
 	if !m.Kind.Sendable() {
-		return Checked{}, refusal(m.Name, g.whyNotSendable(m))
+		return Checked{}, refusal(BadName, m.Name, g.whyNotSendable(m))
 	}
 	if draft.Kind != "" && !draft.Kind.Sendable() {
-		return Checked{}, refusal(m.Name, fmt.Sprintf("its kind is given as %s, and only a request can be sent", catalogue.Quote(string(draft.Kind))))
+		return Checked{}, refusal(BadName, m.Name, fmt.Sprintf("its kind is given as %s, and only a request can be sent", catalogue.Quote(string(draft.Kind))))
+	}
+	rule := g.rules[m]
+	if rule != nil && rule.denied {
+		return Checked{}, refusal(Denied, m.Name, "the operator does not allow "+m.Name+" to be sent")
 	}
 	payload, err := Encode(g.catalogue, m, draft.Fields)
+	if err == nil && rule != nil {
+		err = rule.check(m, payload)
+	}
 	if err != nil {
 		return Checked{}, err
 	}
 	frame := protocol.Frame{Kind: protocol.Request, UID: protocol.NoUID, Message: m, Payload: payload}
 	if draft.UID != nil {
 		frame.UID = *draft.UID
+		if m.Login {
+			frame.UUID = strconv.Itoa(int(frame.UID))
+		}
 	}
 	return g.wrap(frame)
 }
 
 func (g *Gate) wrap(frame protocol.Frame) (_ Checked, err error) {
 	const envelopeRoom = 64
-	checked, size := Checked{frame: frame, envelope: g.catalogue.Build().Game}, len(frame.Payload)
-	if frame.Message.Login {
-		checked.envelope = g.catalogue.Build().Login
-	}
-	if checked.envelope != nil {
+	checked, size := Checked{frame: frame}, len(frame.Payload)
+	// Without an envelope a message can still be checked, though not sent.
+	if checked.envelope, err = g.catalogue.Build().Envelope(frame.Message.Login); err == nil {
 		room := make([]byte, 0, size+len(frame.Message.FullName)+envelopeRoom)
 		if checked.wire, err = checked.envelope.AppendFrame(room, frame); err != nil {
-			return Checked{}, refusal(frame.Name(), err.Error())
+			return Checked{}, refusal(BadFields, frame.Name(), err.Error())
 		}
 		_, prefix := protowire.ConsumeVarint(checked.wire)
 		size = len(checked.wire) - prefix
 	}
 	if size > protocol.MaxSentBytes {
-		return Checked{}, refusal(frame.Name(),
+		return Checked{}, refusal(BadFields, frame.Name(),
 			fmt.Sprintf("the message takes %d bytes on the wire, over the game's limit of %d", size, protocol.MaxSentBytes))
 	}
 	return checked, nil

@@ -34,7 +34,18 @@ func (p Problem) String() string {
 type Error struct {
 	Name     string
 	Problems []Problem
+	Fault    Fault
 }
+
+// Fault says what kind of change would mend a message.
+type Fault int
+
+// The faults.
+const (
+	BadFields Fault = iota
+	BadName         // it names no message that can be sent
+	Denied          // the operator forbids it, whatever its fields
+)
 
 func (e *Error) Error() string {
 	lines := make([]string, len(e.Problems))
@@ -44,7 +55,9 @@ func (e *Error) Error() string {
 	return strings.Join(lines, "\n")
 }
 
-func refusal(name, why string) *Error { return &Error{name, []Problem{{Message: why}}} }
+func refusal(fault Fault, name, why string) *Error {
+	return &Error{name, []Problem{{Message: why}}, fault}
+}
 
 // report notes a problem at the value being read. Its path is filled in on the
 // way out, by [encoder.locate], so that a good message pays nothing for paths.
@@ -141,15 +154,4 @@ func describe(value jsontext.Value) string {
 	default:
 		return string(value)
 	}
-}
-
-// advise ends a problem about a name: with the nearest names, or else all of them.
-func advise[T comparable](typed string, names *catalogue.Names[T]) string {
-	if near := names.Nearest(typed); len(near) > 0 {
-		return fmt.Sprintf("did you mean %s?", catalogue.Alternatives(near))
-	}
-	if len(names.All()) == 0 {
-		return "it has none"
-	}
-	return "use " + catalogue.Alternatives(names.All())
 }

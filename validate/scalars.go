@@ -114,7 +114,7 @@ func (e *encoder) enum(f *protocol.Field, value jsontext.Value) int32 {
 
 func (e *encoder) unknownValue(enum *protocol.Enum, typed string, candidates []int32) {
 	if len(candidates) == 0 {
-		e.report("%s has no value %s; %s", enum.Name, catalogue.Quote(typed), advise(typed, e.catalogue.Values(enum)))
+		e.report("%s has no value %s; %s", enum.Name, catalogue.Quote(typed), e.catalogue.Values(enum).Advise(typed))
 		return
 	}
 	var names []string

@@ -62,8 +62,7 @@ func (o Oracle) Ordered(m *protocol.Message, payload []byte) []byte {
 	var records []record
 	for len(payload) > 0 {
 		number, _, n := protowire.ConsumeField(payload)
-		f := &m.Fields[slices.IndexFunc(m.Fields, func(f protocol.Field) bool { return f.Number == number })]
-		records, payload = append(records, record{f, payload[:n]}), payload[n:]
+		records, payload = append(records, record{m.Field(number), payload[:n]}), payload[n:]
 	}
 	slices.SortStableFunc(records, func(x, y record) int { return cmp.Compare(x.field.Number, y.field.Number) })
 	var held *protocol.Message // by an Any
@@ -73,7 +72,7 @@ func (o Oracle) Ordered(m *protocol.Message, payload []byte) []byte {
 		if nested := cmp.Or(r.field.Message, held); nested != nil && r.field.Wire == protowire.BytesType {
 			records[i].encoded = protowire.AppendBytes(slices.Clone(tag), o.Ordered(nested, content))
 		} else if m.Form == protocol.AnyForm {
-			held = o.build.Message(string(content[bytes.LastIndexByte(content, '/')+1:]))
+			held = o.build.MessageOfURL(content)
 		}
 	}
 	slices.SortStableFunc(records, func(x, y record) int {

@@ -1,0 +1,126 @@
+package bots
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/missive/missive/protocol"
+	"github.com/missive/missive/validate"
+)
+
+// fields are those of a message that the bot writes itself.
+type fields map[string]any
+
+// compose passes one of the bot's own messages through the gate, like any other.
+func (b *Bot) compose(name string, values fields) (validate.Checked, error) {
+	text, err := json.Marshal(values)
+	if err != nil {
+		return validate.Checked{}, finalError{err}
+	}
+	checked, err := b.options.Gate().Check(validate.Draft{Name: name, Fields: text})
+	if err != nil {
+		return checked, final("cannot send %s: %w", name, err)
+	}
+	return checked, nil
+}
+
+// expecting prepares to wait for those of some replies that the build has.
+func (b *Bot) expecting(request validate.Checked, replies ...string) *expectation {
+	expect := newExpectation(request.Frame(), nil)
+	for _, name := range replies {
+		if m, err := b.options.Gate().Catalogue().Lookup(name); err == nil {
+			expect.replies = append(expect.replies, m)
+		}
+	}
+	return expect
+}
+
+// converse sends one of the bot's own messages, and returns its reply.
+func (b *Bot) converse(ctx context.Context, l *link, patience time.Duration, name string, values fields, replies ...string) (protocol.Frame, error) {
+	request, err := b.compose(name, values)
+	if err != nil {
+		return protocol.Frame{}, err
+	}
+	return l.exchange(ctx, patience, request, b.expecting(request, replies...))
+}
+
+func (l *link) exchange(ctx context.Context, patience time.Duration, request validate.Checked, expect *expectation) (protocol.Frame, error) {
+	if err := l.enqueue([]validate.Checked{request}, expect); err != nil {
+		return protocol.Frame{}, err
+	}
+	return l.reply(ctx, patience, expect)
+}
+
+func (l *link) reply(ctx context.Context, patience time.Duration, expect *expectation) (protocol.Frame, error) {
+	ctx, cancel := context.WithTimeout(ctx, patience)
+	defer cancel()
+	outcome, name := l.await(ctx, expect), expect.request.Message.Desc.Name()
+	switch {
+	case outcome.Err == nil:
+		return outcome.raw, nil
+	case !errors.Is(outcome.Err, context.DeadlineExceeded):
+		return protocol.Frame{}, fmt.Errorf("no reply to %s: %w", name, outcome.Err)
+	case len(outcome.Arrived) > 0:
+		return protocol.Frame{}, fmt.Errorf("timed out: no reply to %s within %v; what came instead: %s", name, patience, strings.TrimPrefix(fmt.Sprint(outcome.Arrived), "map"))
+	default:
+		return protocol.Frame{}, fmt.Errorf("timed out: no reply to %s within %v", name, patience)
+	}
+}
+
+// read fills a struct from a frame's fields, by their JSON names.
+func read[T any](frame protocol.Frame) (value T, err error) {
+	text, err := frame.Message.AppendJSON(nil, frame.Payload)
+	if err == nil {
+		err = json.Unmarshal(text, &value)
+	}
+	if err != nil {
+		err = fmt.Errorf("cannot read the server's %s: %w", frame.Name(), err)
+	}
+	return value, err
+}
+
+// id is an integer that one build may declare with 32 bits and another with 64,
+// so that it comes bare or in quotes.
+type id int64
+
+func (n *id) UnmarshalJSON(text []byte) error {
+	parsed, err := strconv.ParseInt(strings.Trim(string(text), `"`), 10, 64)
+	*n = id(parsed)
+	return err
+}
+
+func (n id) MarshalText() ([]byte, error) { return strconv.AppendInt(nil, int64(n), 10), nil }
+
+// idField returns an integer field of a frame, or 0.
+func idField(frame protocol.Frame, name string) int64 {
+	var n id
+	if values, err := read[map[string]jsontext.Value](frame); err != nil || n.UnmarshalJSON(values[name]) != nil {
+		return 0
+	}
+	return int64(n)
+}
+
+// enum is an enum's value: its name, or its number when the build has no name for it.
+type enum string
+
+func (e *enum) UnmarshalJSON(text []byte) error {
+	*e = enum(strings.Trim(string(text), `"`))
+	return nil
+}
+
+// ids is one id, or a list of them.
+type ids []id
+
+func (list *ids) UnmarshalJSON(text []byte) error {
+	if text[0] != '[' {
+		text = fmt.Appendf(nil, "[%s]", text)
+	}
+	return json.Unmarshal(text, (*[]id)(list))
+}

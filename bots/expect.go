@@ -1,0 +1,117 @@
+package bots
+
+import (
+	"context"
+	"slices"
+	"sync/atomic"
+
+	"github.com/missive/missive/protocol"
+)
+
+// maxArrivedNames bounds what an outcome lists.
+const maxArrivedNames = 20
+
+// Outcome is what came of a message that expected a reply.
+type Outcome struct {
+	// Reply has its secrets blanked. It is nil when none came, and Err then says why.
+	Reply *protocol.Frame
+	Err   error
+	// Written is false while the message is still queued, or if it never went out.
+	Written bool
+	// Arrived counts, by name, the other messages that came after it.
+	Arrived map[string]int
+
+	raw protocol.Frame // the reply with its secrets, for logging in
+}
+
+type expectation struct {
+	request protocol.Frame
+	replies []*protocol.Message
+	// accepts, if set, passes over a reply that is not yet the end.
+	accepts func(protocol.Frame) bool
+
+	answered chan struct{}
+	unsent   atomic.Bool
+	// Guarded by the link's lock.
+	outcome   Outcome
+	abandoned bool
+}
+
+func newExpectation(request protocol.Frame, replies []*protocol.Message) *expectation {
+	return &expectation{request: request, replies: replies, answered: make(chan struct{})}
+}
+
+// echoes are the events that everyone nearby causes too, each with the request
+// that causes it and the field that says whose it is.
+var echoes = map[string]struct{ request, actorField string }{
+	"MapMovementEvent":          {"MapMovementRequest", "character_id"},
+	"MapChangeOrientationEvent": {"MapChangeOrientationRequest", "actor_id"},
+	"ChatChannelMessageEvent":   {"ChatChannelMessageRequest", "sender_character_id"},
+	"EmotePlayEvent":            {"EmotePlayRequest", "actor_id"},
+}
+
+// matches reports whether a frame is the reply. self is the bot's character, or 0.
+func (e *expectation) matches(frame protocol.Frame, self int64) bool {
+	if frame.Kind == protocol.Response && e.request.UID != protocol.NoUID && !e.request.Message.Login {
+		return frame.UID == e.request.UID
+	}
+	if !slices.Contains(e.replies, frame.Message) {
+		return false
+	}
+	if echo := echoes[frame.Name()]; self != 0 && echo.request == e.request.Name() {
+		return idField(frame, echo.actorField) == self
+	}
+	return e.accepts == nil || e.accepts(frame)
+}
+
+func (l *link) arm(e *expectation) {
+	if e == nil {
+		return
+	}
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	if e.outcome.Written = true; !e.abandoned {
+		l.awaited = append(l.awaited, e)
+	}
+}
+
+// deliver gives a frame to the oldest expectation that it answers.
+func (l *link) deliver(raw, shown protocol.Frame, self int64) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	answered := slices.IndexFunc(l.awaited, func(e *expectation) bool { return e.matches(raw, self) })
+	if answered >= 0 {
+		e := l.awaited[answered]
+		l.awaited = slices.Delete(l.awaited, answered, answered+1)
+		e.outcome.Reply, e.outcome.raw = new(shown), raw
+		close(e.answered)
+	}
+	for _, e := range l.awaited {
+		if e.outcome.Arrived == nil {
+			e.outcome.Arrived = map[string]int{}
+		}
+		if name := shown.Name(); len(e.outcome.Arrived) < maxArrivedNames || e.outcome.Arrived[name] > 0 {
+			e.outcome.Arrived[name]++
+		}
+	}
+}
+
+func (l *link) await(ctx context.Context, e *expectation) Outcome {
+	select {
+	case <-e.answered:
+	case <-l.written:
+	case <-ctx.Done():
+	}
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	e.abandoned = true
+	l.awaited = slices.DeleteFunc(l.awaited, func(other *expectation) bool { return other == e })
+	outcome := e.outcome
+	outcome.Written = outcome.Written && !e.unsent.Load()
+	if outcome.Reply == nil {
+		if outcome.Err = l.cause; l.cause == nil {
+			outcome.Err = ctx.Err()
+		}
+	}
+	return outcome
+}

@@ -1,0 +1,166 @@
+// Package api defines every operation, once. REST, the OpenAPI document, the
+// MCP tools, missive call and the reference docs all come from here.
+package api
+
+import (
+	"context"
+	"io"
+	"net/http"
+	"reflect"
+	"strings"
+
+	"github.com/danielgtaylor/huma/v2"
+	"github.com/danielgtaylor/huma/v2/adapters/humago"
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+	"go.uber.org/zap"
+
+	"github.com/missive/missive/catalogue"
+	"github.com/missive/missive/internal/config"
+	"github.com/missive/missive/internal/events"
+	"github.com/missive/missive/internal/fleet"
+	"github.com/missive/missive/internal/logs"
+	"github.com/missive/missive/mcp"
+	"github.com/missive/missive/secret"
+	"github.com/missive/missive/validate"
+)
+
+// Prefix starts the path of every operation.
+const Prefix = "/api"
+
+// The groups of operations, events and log lines.
+const (
+	AccountManager = "AccountManager"
+	BotManager     = "BotManager"
+	Config         = "Config"
+	Events         = "Events"
+	GameManager    = "GameManager"
+	Logger         = "Logger"
+	ProxyManager   = "ProxyManager"
+	Runtime        = "Runtime"
+)
+
+// Services is what the operations act on.
+type Services struct {
+	Gate     func() *validate.Gate
+	Cache    *Cache
+	Fleet    *fleet.Fleet
+	Events   *events.Log
+	Console  *logs.Console
+	Config   *config.Config
+	Secrets  *secret.Keeper
+	Log      *zap.Logger
+	Runtime  func() RuntimeInfo
+	Shutdown func()
+}
+
+type server struct {
+	Services
+	api huma.API
+}
+
+func init() {
+	huma.ValidateStrictCasing = true // or NAME would slip past the checks on name
+	huma.DefaultArrayNullable = false
+}
+
+// Register adds every operation to a mux.
+func Register(mux *http.ServeMux, services Services) huma.API {
+	s := &server{Services: services}
+	settings := huma.DefaultConfig("Missive", Version())
+	settings.CreateHooks, settings.DocsPath, settings.SchemasPath = nil, "", ""
+	settings.RejectUnknownQueryParameters = true
+	settings.Transformers = []huma.Transformer{s.cleanProblem}
+	format := huma.Format{Marshal: writeJSON, Unmarshal: validate.Unmarshal}
+	settings.Formats = map[string]huma.Format{"application/json": format, "json": format}
+
+	schemas := settings.Components.Schemas
+	schemas.RegisterTypeAlias(reflect.TypeFor[jsontext.Value](), reflect.TypeFor[map[string]any]())
+	schemas.RegisterTypeAlias(reflect.TypeFor[catalogue.Fields](), reflect.TypeFor[map[string]string]())
+
+	s.api = humago.NewWithPrefix(mux, Prefix, settings)
+	s.addCatalogue()
+	s.addChecks()
+	s.addBots()
+	s.addSending()
+	s.addAccounts()
+	s.addProxies()
+	s.addEvents()
+	s.addLogs()
+	s.addConfig()
+	s.addRuntime()
+	return s.api
+}
+
+// Actions describes the operations, for a client that has no services.
+func Actions() []*mcp.Action { return mcp.Actions(Register(http.NewServeMux(), Services{})) }
+
+var outputOptions = json.JoinOptions(json.Deterministic(true), jsontext.AllowInvalidUTF8(true))
+
+func writeJSON(w io.Writer, value any) error { return json.MarshalWrite(w, value, outputOptions) }
+
+// operation is what is said of each.
+type operation struct {
+	id, route string // "get-bots", "GET /bots"
+	groups    []string
+	about     string
+	mcp.Traits
+	// holdsFields marks a body with a message's fields. huma would parse those
+	// into maps, so validate alone reads that body.
+	holdsFields bool
+}
+
+func (op operation) definition() huma.Operation {
+	method, path, _ := strings.Cut(op.route, " ")
+	summary, description, _ := strings.Cut(op.about, ". ")
+	return huma.Operation{
+		OperationID: op.id, Method: method, Path: path, Tags: op.groups,
+		Summary: strings.TrimSuffix(summary, ".") + ".", Description: description,
+		Metadata: op.Metadata(), MaxBodyBytes: validate.MaxJSONBytes, SkipValidateBody: op.holdsFields,
+	}
+}
+
+// add registers an operation that answers with JSON.
+func add[In, Out any](s *server, op operation, handle func(context.Context, *In) (Out, error)) {
+	type answer struct{ Body Out }
+	huma.Register(s.api, op.definition(), func(ctx context.Context, in *In) (*answer, error) {
+		out, err := handle(ctx, in)
+		if err != nil {
+			return nil, s.problem(err)
+		}
+		return &answer{out}, nil
+	})
+}
+
+func in(groups ...string) []string { return groups }
+
+type (
+	nothing struct{}
+
+	// named is the input of an operation on one bot, account or proxy.
+	named struct {
+		Name string `path:"name"`
+	}
+
+	namedWith[T any] struct {
+		Name string `path:"name"`
+		Body T
+	}
+
+	deleted struct {
+		Deleted string `json:"deleted"`
+	}
+)
+
+func actorOf(ctx context.Context) fleet.Actor {
+	if _, isAssistant := mcp.FilterOf(ctx); isAssistant {
+		return fleet.Assistant
+	}
+	return fleet.Operator
+}
+
+// shows reports whether the caller may see what belongs to a group.
+func shows(ctx context.Context, group string) bool {
+	filter, _ := mcp.FilterOf(ctx)
+	return filter.Offers(group)
+}

@@ -1,0 +1,165 @@
+package api
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/danielgtaylor/huma/v2"
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/missive/missive/catalogue"
+	"github.com/missive/missive/mcp"
+	"github.com/missive/missive/protocol"
+	"github.com/missive/missive/validate"
+)
+
+// Without a limit, a page of search results ends at either of these.
+const (
+	searchPage      = 8
+	searchPageBytes = 1950
+	browsePage      = 50
+)
+
+type messageQuery struct {
+	Name   string `query:"name" doc:"One message in full, with its types, enums and an example."`
+	Search string `query:"search" maxLength:"400" doc:"A few words, such as: private message."`
+	Kind   string `query:"kind" enum:"request,response,event,type,unknown"`
+	Schema bool   `query:"schema" doc:"With name: add the JSON Schema."`
+	Cursor string `query:"cursor" doc:"The next of the last page."`
+	Limit  int    `query:"limit" minimum:"1"`
+}
+
+type messageList struct {
+	Messages []messageEntry `json:"messages"`
+	Next     string         `json:"next,omitempty"`
+}
+
+type messageEntry struct {
+	catalogue.Entry
+	Denied bool           `json:"denied,omitzero" doc:"The operator does not allow it to be sent."`
+	Rule   jsontext.Value `json:"rule,omitzero" doc:"The operator's JSON Schema, which the fields must pass too."`
+	Schema jsontext.Value `json:"schema,omitzero"`
+}
+
+func (s *server) addCatalogue() {
+	add(s, operation{
+		id: "get-game-messages", route: "GET /game/messages", groups: in(GameManager, BotManager),
+		about: "Find the game's messages. Use search: each result has its fields and likely replies, enough to send it. " +
+			"With no argument it lists every sendable message, which is long.",
+		Traits: mcp.Traits{Narrow: "name or search"},
+	}, func(_ context.Context, q *messageQuery) (messageList, error) {
+		if q.Name != "" {
+			return s.oneMessage(s.Gate(), q)
+		}
+		return s.pageOfMessages(s.Gate(), q)
+	})
+}
+
+func (s *server) oneMessage(gate *validate.Gate, q *messageQuery) (messageList, error) {
+	c := gate.Catalogue()
+	m, err := c.Lookup(q.Name)
+	if nameErr, ok := errors.AsType[*catalogue.NameError](err); ok && nameErr.Ambiguous {
+		return messageList{}, invalid("query.name", err)
+	} else if err != nil {
+		return messageList{}, huma.Error404NotFound(err.Error())
+	}
+	entry := withRule(gate, m, remember(s.Cache, c, "entry "+m.FullName, func() (catalogue.Entry, int) {
+		entry := c.Describe(m)
+		return entry, jsonSize(entry)
+	}))
+	if q.Schema {
+		entry.Schema = remember(s.Cache, c, "schema "+m.FullName, func() (jsontext.Value, int) {
+			schema := catalogue.Schema(m)
+			return schema, len(schema)
+		})
+	}
+	return messageList{Messages: []messageEntry{entry}}, nil
+}
+
+func (s *server) pageOfMessages(gate *validate.Gate, q *messageQuery) (list messageList, _ error) {
+	c := gate.Catalogue()
+	found := c.Build().Messages
+	if q.Search != "" {
+		found = s.search(c, q.Search)
+	}
+	found = slices.DeleteFunc(slices.Clone(found), func(m *protocol.Message) bool {
+		return q.Kind != "" && string(m.Kind) != q.Kind || q.Kind == "" && q.Search == "" && !m.Kind.Sendable()
+	})
+	start, err := offset(q.Cursor)
+	if err != nil {
+		return list, err
+	}
+	limit, room := q.Limit, 0
+	switch {
+	case limit > 0:
+	case q.Search != "":
+		limit, room = searchPage, searchPageBytes
+	case q.Kind != "":
+		limit = browsePage
+	default:
+		limit = len(found)
+	}
+	size := 0
+	for i, m := range found[min(start, len(found)):] {
+		entry := withRule(gate, m, c.Summarize(m))
+		if room > 0 {
+			size += jsonSize(entry) + len(",")
+		}
+		if i == limit || i > 0 && size > room {
+			list.Next = strconv.Itoa(start + i)
+			break
+		}
+		list.Messages = append(list.Messages, entry)
+	}
+	return list, nil
+}
+
+func (s *server) search(c *catalogue.Catalogue, words string) []*protocol.Message {
+	return remember(s.Cache, c, "search "+words, func() ([]*protocol.Message, int) {
+		found := c.Search(words)
+		return found, 8 * len(found)
+	})
+}
+
+func withRule(gate *validate.Gate, m *protocol.Message, entry catalogue.Entry) messageEntry {
+	denied, rule := gate.Rule(m)
+	return messageEntry{Entry: entry, Denied: denied, Rule: rule}
+}
+
+func jsonSize(value any) int {
+	text, _ := json.Marshal(value, outputOptions) // a failure would show when the answer is written
+	return len(text)
+}
+
+// offset reads a cursor that is a number.
+func offset(cursor string) (int, error) {
+	n, err := strconv.ParseUint(cursor, 10, 31)
+	if err != nil && cursor != "" {
+		return 0, invalid("query.cursor", "this is not a cursor; pass the next of the last page")
+	}
+	return int(n), nil
+}
+
+// Resources offers the catalogue's entries as MCP resources.
+func Resources(gate func() *validate.Gate) []mcp.Resource {
+	return []mcp.Resource{{
+		Name: "message", Description: "One of the game's messages in full: fields, types, an example and likely replies.",
+		Prefix: "missive://messages/", Action: "get-game-messages", Argument: "name",
+		Complete: func(typed string) []string {
+			var starting, others []string
+			typed = strings.ToLower(typed)
+			for _, m := range gate().Catalogue().Build().Messages {
+				if name := strings.ToLower(m.Name); strings.HasPrefix(name, typed) {
+					starting = append(starting, m.Name)
+				} else if strings.Contains(name, typed) {
+					others = append(others, m.Name)
+				}
+			}
+			return append(starting, others...)
+		},
+	}}
+}

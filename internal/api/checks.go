@@ -1,0 +1,63 @@
+package api
+
+import (
+	"context"
+	"encoding/hex"
+
+	"github.com/missive/missive/mcp"
+	"github.com/missive/missive/protocol"
+	"github.com/missive/missive/validate"
+)
+
+type checkedMessage struct {
+	Message
+	PayloadHex string `json:"payloadHex"`
+	FrameHex   string `json:"frameHex,omitempty" doc:"What would go on the socket, length prefix included."`
+}
+
+type hexFrames struct {
+	Hex   string `json:"hex" doc:"One frame or several, each with its length prefix."`
+	Login bool   `json:"login,omitempty" doc:"They are from the login server's socket."`
+}
+
+type decodedList struct {
+	Messages []protocol.Decoded `json:"messages"`
+}
+
+func (s *server) addChecks() {
+	add(s, operation{
+		id: "post-game-validate", route: "POST /game/validate", groups: in(GameManager, BotManager),
+		about:  "Check a message and show its bytes, without sending it. Sending makes the same checks, so there is no need to call this first.",
+		Traits: mcp.Traits{ReadOnly: true}, holdsFields: true,
+	}, func(_ context.Context, in *struct{ Body validate.Draft }) (checkedMessage, error) {
+		checked, err := s.Gate().Check(in.Body)
+		if err != nil {
+			return checkedMessage{}, err
+		}
+		frame := s.Secrets.Mask(checked.Frame())
+		var wire []byte
+		if envelope := checked.Envelope(); envelope != nil {
+			wire, err = envelope.AppendFrame(nil, frame)
+		}
+		return checkedMessage{understood(frame), hex.EncodeToString(frame.Payload), hex.EncodeToString(wire)}, err
+	})
+
+	add(s, operation{
+		id: "post-game-decode", route: "POST /game/decode", groups: in(GameManager),
+		about:  "Decode frames given in hex. What the definitions lack stays hex.",
+		Traits: mcp.Traits{ReadOnly: true, Narrow: "fewer frames"},
+	}, func(_ context.Context, in *struct{ Body hexFrames }) (list decodedList, _ error) {
+		envelope, err := s.Gate().Catalogue().Build().Envelope(in.Body.Login)
+		if err != nil {
+			return list, invalid("body.hex", err)
+		}
+		frames, err := envelope.OpenHex([]byte(in.Body.Hex))
+		if err != nil {
+			return list, invalid("body.hex", err)
+		}
+		for _, frame := range frames {
+			list.Messages = append(list.Messages, s.Secrets.Mask(frame).Decode())
+		}
+		return list, nil
+	})
+}

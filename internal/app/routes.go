@@ -1,0 +1,43 @@
+package app
+
+import (
+	"errors"
+	"net/http"
+
+	"github.com/missive/missive/internal/api"
+	"github.com/missive/missive/internal/config"
+	"github.com/missive/missive/mcp"
+)
+
+// MCPPath is where assistants connect.
+const MCPPath = "/mcp"
+
+func (a *App) routes() http.Handler {
+	mux := http.NewServeMux()
+	operations := api.Register(mux, a.Services)
+	a.actions = mcp.Actions(operations)
+
+	settings := a.Config.Started
+	if !config.MCPEnabled.Of(settings) {
+		a.info.MCP.Error = "MCP disabled by configuration"
+		a.log.Info(a.info.MCP.Error)
+		return mux
+	}
+	borrowed, err := Borrowed(settings, config.BorrowServers.Of(settings), a.Secrets)
+	endpoint := mcp.New(a.stopping, operations, mux, mcp.Options{
+		Filter:           mcp.Filter{Tags: config.MCPTags.Of(settings), Deny: config.MCPDeny.Of(settings), Allow: config.MCPAllow.Of(settings)},
+		MaxResponseBytes: config.MCPMaxResponseBytes.Of(settings),
+		Instructions:     api.Instructions,
+		Resources:        api.Resources(a.Gate),
+		Borrow:           borrowed,
+		Invalid:          errors.Join(a.Config.MCPErr, err),
+		Log:              a.log,
+	})
+	a.onClose(endpoint.Close)
+	a.info.MCP = api.MCPStatus{Tools: len(endpoint.Tools()), Borrowed: config.BorrowServers.Of(settings)}
+	if err := endpoint.Err(); err != nil {
+		a.info.MCP.Error = err.Error()
+	}
+	mux.Handle(MCPPath, endpoint)
+	return mux
+}

@@ -1,0 +1,108 @@
+// Package client does the work of the commands that talk to a running service:
+// call, stdio and preflight.
+package client
+
+import (
+	"context"
+	"encoding/base64"
+	"errors"
+	"fmt"
+	"io"
+	"net"
+	"net/http"
+	"net/url"
+	"strings"
+
+	"github.com/missive/missive/catalogue"
+	"github.com/missive/missive/internal/api"
+	"github.com/missive/missive/internal/app"
+	"github.com/missive/missive/internal/config"
+	"github.com/missive/missive/mcp"
+)
+
+// ErrWrongCall is wrapped by the errors that lie in the command's own arguments.
+var ErrWrongCall = errors.New("wrong call")
+
+// Client calls one service, as its operator.
+type Client struct {
+	server        *url.URL
+	authorization string
+}
+
+// New returns a client of the service at a URL or, when that is empty, of the
+// one that the settings describe. Credentials from the settings' file go only to
+// this machine or to that service.
+func New(server string, settings config.Values) (*Client, error) {
+	own := app.LocalURL(config.Listen.Of(settings))
+	if server == "" {
+		server = own
+	} else if !strings.Contains(server, "://") {
+		server = "http://" + server
+	}
+	parsed, err := url.Parse(strings.TrimSuffix(strings.TrimSuffix(server, "/"), app.MCPPath))
+	if err != nil || parsed.Host == "" {
+		return nil, fmt.Errorf("%w: --server takes a URL such as %s", ErrWrongCall, own)
+	}
+	c := &Client{server: parsed}
+	mayHave := func(d *config.Declaration) bool {
+		return settings.Source(d) != config.FromFile || c.isLocal() || server == own
+	}
+	basic := func(pair string) string { return "Basic " + base64.StdEncoding.EncodeToString([]byte(pair)) }
+	switch token, pair := config.Token.Of(settings), config.BasicAuth.Of(settings); {
+	case parsed.User != nil:
+		password, _ := parsed.User.Password()
+		c.authorization, parsed.User = basic(parsed.User.Username()+":"+password), nil
+	case token.IsSet() && mayHave(config.Token.Declaration):
+		c.authorization = "Bearer " + token.Reveal()
+	case pair.IsSet() && mayHave(config.BasicAuth.Declaration):
+		c.authorization = basic(pair.Reveal())
+	}
+	return c, nil
+}
+
+func (c *Client) isLocal() bool {
+	return c.server.Hostname() == "localhost" || net.ParseIP(c.server.Hostname()).IsLoopback()
+}
+
+func (c *Client) authorize(header http.Header) {
+	if c.authorization != "" {
+		header.Set("Authorization", c.authorization)
+	}
+}
+
+func (c *Client) endpoint() mcp.Remote {
+	return mcp.Remote{Name: "missive", URL: c.server.String() + app.MCPPath, Authorize: c.authorize}
+}
+
+// Call runs an operation with the flat arguments that its tool takes, and
+// returns the answer. A refusal is an error in the server's words.
+func (c *Client) Call(ctx context.Context, operation string, arguments []byte) ([]byte, error) {
+	actions := api.Actions()
+	action := mcp.Find(actions, operation)
+	if action == nil {
+		return nil, unknownOperation(actions, operation)
+	}
+	request, err := action.NewRequest(ctx, c.server.String(), arguments)
+	if err != nil {
+		return nil, fmt.Errorf("%w: %w", ErrWrongCall, err)
+	}
+	c.authorize(request.Header)
+	response, err := http.DefaultClient.Do(request)
+	if err != nil {
+		return nil, fmt.Errorf("cannot reach Missive at %s (is missive serve running?): %w", c.server, errors.Unwrap(err))
+	}
+	defer response.Body.Close()
+	answer, err := io.ReadAll(response.Body)
+	if err == nil && response.StatusCode >= http.StatusMultipleChoices {
+		err = errors.New(mcp.Refusal(response.StatusCode, answer))
+	}
+	return answer, err
+}
+
+func unknownOperation(actions []*mcp.Action, typed string) error {
+	var names catalogue.Names[bool]
+	for _, action := range actions {
+		names.Add(action.Name, true)
+	}
+	return fmt.Errorf("%w: there is no operation %q; %s", ErrWrongCall, typed, names.Advise(typed))
+}

@@ -1,0 +1,131 @@
+package fleet
+
+import (
+	"github.com/missive/missive/internal/store"
+)
+
+var errNoBot = refuse(NotFound, "bot not found")
+
+// Bots returns the records of all bots, by name.
+func (f *Fleet) Bots() []store.Bot {
+	list := sorted(f, f.records.Bots)
+	f.mu.RLock()
+	defer f.mu.RUnlock()
+	for i := range list {
+		list[i] = f.withProxy(list[i])
+	}
+	return list
+}
+
+// Bot returns a bot and its record.
+func (f *Fleet) Bot(name string) (*Bot, store.Bot, error) {
+	f.mu.RLock()
+	defer f.mu.RUnlock()
+	if f.bots[name] == nil {
+		return nil, store.Bot{}, errNoBot
+	}
+	return f.bots[name], f.withProxy(f.records.Bots[name]), nil
+}
+
+// withProxy fills in the proxy that a bot has from its account.
+func (f *Fleet) withProxy(record store.Bot) store.Bot {
+	if record.Account != "" {
+		record.Proxy = f.records.Accounts[record.Account].Proxy
+	}
+	return record
+}
+
+// AddBot adds a bot, offline. A proxy given with an account becomes the
+// account's, so that its token takes no other way, whichever bot uses it.
+func (f *Fleet) AddBot(record store.Bot, by Actor) (err error) {
+	f.changing.Lock()
+	defer f.changing.Unlock()
+	if err := checkNew("bot", record.Name, f.records.Bots); err != nil {
+		return err
+	}
+	if err := f.checkProxyExists(record.Proxy); err != nil {
+		return err
+	}
+	var writes []store.Write
+	account, hasAccount := f.records.Accounts[record.Account]
+	switch {
+	case (record.Address == "") == (record.Account == ""):
+		return refuse(Invalid, "a bot needs either an address or an account, and not both")
+	case record.Address != "":
+		if record.Address, err = gameAddress(record.Address); err != nil {
+			return err
+		}
+	case !hasAccount:
+		return refuse(Invalid, "there is no account %q", record.Account)
+	case record.Proxy == "" || record.Proxy == account.Proxy:
+	case by != Operator:
+		return errOperatorsProxy
+	case account.Proxy != "":
+		return refuse(Conflict, "the account %s goes through the proxy %s; change that on the account", account.Name, account.Proxy)
+	default:
+		account.Proxy = record.Proxy
+		writes = append(writes, account.Put())
+	}
+	if hasAccount {
+		record.Proxy = ""
+	}
+	return f.commit(func() {
+		if f.records.Bots[record.Name], f.bots[record.Name] = record, f.newBot(record.Name); hasAccount {
+			f.records.Accounts[account.Name] = account
+		}
+	}, append(writes, record.Put())...)
+}
+
+// SetOnline connects or disconnects a bot, now and at the next start.
+func (f *Fleet) SetOnline(name string, online bool) error {
+	return f.control(name, func(bot *Bot) error {
+		if err := f.saveOnline(name, online); err != nil {
+			return err
+		}
+		if online {
+			bot.Connect()
+		} else {
+			bot.Disconnect()
+		}
+		return nil
+	})
+}
+
+func (f *Fleet) saveOnline(name string, online bool) error {
+	f.changing.Lock()
+	defer f.changing.Unlock()
+	record := f.records.Bots[name]
+	if record.Online == online {
+		return nil
+	}
+	record.Online = online
+	return f.commit(func() { f.records.Bots[name] = record }, record.Put())
+}
+
+// DeleteBot disconnects a bot and removes it, with its events.
+func (f *Fleet) DeleteBot(name string) error {
+	return f.control(name, func(bot *Bot) error {
+		bot.Disconnect()
+		f.changing.Lock()
+		defer f.changing.Unlock()
+		return f.commit(func() {
+			bot.gone = true
+			delete(f.bots, name)
+			delete(f.records.Bots, name)
+			f.options.Events.Forget(name)
+		}, store.Bot{Name: name}.Delete())
+	})
+}
+
+func (f *Fleet) control(name string, act func(*Bot) error) error {
+	bot, _, err := f.Bot(name)
+	if err != nil {
+		return err
+	}
+	bot.control.Lock()
+	defer bot.control.Unlock()
+	if bot.gone {
+		return errNoBot
+	}
+	return act(bot)
+}

@@ -1,0 +1,96 @@
+package fleet
+
+import (
+	"github.com/missive/missive/internal/store"
+	"github.com/missive/missive/secret"
+)
+
+var (
+	errNoProxy        = refuse(NotFound, "proxy not found")
+	errOperatorsProxy = refuse(Forbidden, "only the operator chooses or changes the proxy that an account's token crosses")
+)
+
+// ProxyChange holds the parts of a proxy to set. The others stay.
+type ProxyChange struct {
+	Address, Username *string
+	Password          *secret.Text
+}
+
+// Proxies returns all proxies, by name.
+func (f *Fleet) Proxies() []store.Proxy { return sorted(f, f.records.Proxies) }
+
+// AddProxy adds a proxy.
+func (f *Fleet) AddProxy(name string, change ProxyChange) (store.Proxy, error) {
+	f.changing.Lock()
+	defer f.changing.Unlock()
+	if err := checkNew("proxy", name, f.records.Proxies); err != nil {
+		return store.Proxy{}, err
+	}
+	return f.putProxy(store.Proxy{Name: name}, change)
+}
+
+// ChangeProxy changes a proxy, for its bots' next connections. A new address
+// clears the password, which would otherwise be sent there.
+func (f *Fleet) ChangeProxy(name string, change ProxyChange, by Actor) (store.Proxy, error) {
+	f.changing.Lock()
+	defer f.changing.Unlock()
+	proxy, exists := f.records.Proxies[name]
+	switch {
+	case !exists:
+		return proxy, errNoProxy
+	case by != Operator && f.accountBehind(name) != "":
+		return proxy, errOperatorsProxy
+	}
+	return f.putProxy(proxy, change)
+}
+
+func (f *Fleet) putProxy(old store.Proxy, change ProxyChange) (proxy store.Proxy, err error) {
+	proxy = old
+	if proxy.Address, err = proxyAddress(valueOr(change.Address, old.Address)); err != nil {
+		return old, err
+	}
+	if proxy.Address != old.Address {
+		proxy.Password = secret.Text{}
+	}
+	proxy.Password, proxy.Username = valueOr(change.Password, proxy.Password), valueOr(change.Username, old.Username)
+	if proxy.Password.IsSet() && proxy.Username == "" {
+		return old, refuse(Invalid, "a password needs a username")
+	}
+	f.options.Secrets.Hold(proxy.Password)
+	return proxy, f.commit(func() { f.records.Proxies[proxy.Name] = proxy }, proxy.Put())
+}
+
+// DeleteProxy removes a proxy that nothing uses. No bot is ever left to connect directly.
+func (f *Fleet) DeleteProxy(name string) error {
+	f.changing.Lock()
+	defer f.changing.Unlock()
+	proxy, exists := f.records.Proxies[name]
+	if !exists {
+		return errNoProxy
+	}
+	if account := f.accountBehind(name); account != "" {
+		return refuse(Conflict, "the account %s goes through this proxy", account)
+	}
+	for _, bot := range f.records.Bots {
+		if bot.Proxy == name {
+			return refuse(Conflict, "the bot %s goes through this proxy", bot.Name)
+		}
+	}
+	return f.commit(func() { delete(f.records.Proxies, name) }, proxy.Delete())
+}
+
+func (f *Fleet) accountBehind(proxy string) string {
+	for _, account := range f.records.Accounts {
+		if account.Proxy == proxy {
+			return account.Name
+		}
+	}
+	return ""
+}
+
+func (f *Fleet) checkProxyExists(name string) error {
+	if _, exists := f.records.Proxies[name]; name != "" && !exists {
+		return refuse(Invalid, "there is no proxy %q", name)
+	}
+	return nil
+}

@@ -1,0 +1,88 @@
+package secret
+
+import (
+	"google.golang.org/protobuf/encoding/protowire"
+	"google.golang.org/protobuf/reflect/protoreflect"
+
+	"github.com/missive/missive/protocol"
+)
+
+func isSecretField(f *protocol.Field) bool {
+	switch f.Name {
+	case "token", "ticket_key", "certificateHash", "secret_answer_hash":
+		return f.Type == protoreflect.StringKind
+	default:
+		return false
+	}
+}
+
+// Witness is for a frame that crosses a socket. It remembers the values of the
+// fields that hold secrets, and returns the frame with those and every known
+// secret blanked. Blanks have the secret's length, so the bytes still decode.
+func (k *Keeper) Witness(frame protocol.Frame) protocol.Frame {
+	var spans []span
+	walk(frame.Message, frame.Payload, 0, 0, func(f *protocol.Field, at span) {
+		if f != nil && isSecretField(f) {
+			k.remember(string(frame.Payload[at.start:at.end]))
+			spans = append(spans, at)
+		}
+	})
+	frame.Payload = blanked(frame.Payload, spans)
+	return k.Mask(frame)
+}
+
+// Mask returns a frame with every known secret blanked.
+func (k *Keeper) Mask(frame protocol.Frame) protocol.Frame {
+	k.mu.RLock()
+	defer k.mu.RUnlock()
+	if len(k.known) == 0 {
+		return frame
+	}
+	spans := k.findLong(frame.Payload)
+	walk(frame.Message, frame.Payload, 0, 0, func(_ *protocol.Field, at span) {
+		if at.end-at.start < longSecret && k.known[string(frame.Payload[at.start:at.end])] {
+			spans = append(spans, at)
+		}
+	})
+	frame.Payload = blanked(frame.Payload, spans)
+	frame.Extra = blanked(frame.Extra, k.findLong(frame.Extra))
+	frame.WireName = string(blanked([]byte(frame.WireName), k.findLong([]byte(frame.WireName))))
+	return frame
+}
+
+// walk visits the text, bytes and unknown values of a payload that starts at an
+// offset, as far as it can be read. The field is nil for an unknown one.
+func walk(m *protocol.Message, payload []byte, offset, depth int, visit func(*protocol.Field, span)) {
+	var held *protocol.Message // by an Any
+	for at := 0; at < len(payload) && depth <= protocol.MaxDepth; {
+		number, wire, n := protowire.ConsumeTag(payload[at:])
+		if n < 0 {
+			return
+		}
+		at += n
+		if wire != protowire.BytesType {
+			if n = protowire.ConsumeFieldValue(number, wire, payload[at:]); n < 0 {
+				return
+			}
+			at += n
+			continue
+		}
+		length, n := protowire.ConsumeVarint(payload[at:])
+		if n < 0 {
+			return
+		}
+		// A value that is cut short may still show most of a secret.
+		start := at + n
+		at = start + int(min(length, uint64(len(payload)-start)))
+		switch f := m.Field(number); {
+		case f != nil && f.Message != nil:
+			walk(f.Message, payload[start:at], offset+start, depth+1, visit)
+		case f != nil && m.Form == protocol.AnyForm && number == 1:
+			held = m.Build().MessageOfURL(payload[start:at])
+		case held != nil:
+			walk(held, payload[start:at], offset+start, depth+1, visit)
+		case f == nil || f.Wire == protowire.BytesType:
+			visit(f, span{offset + start, offset + at})
+		}
+	}
+}
