@@ -10,7 +10,10 @@ run: build
 test:
 	go test $(TESTFLAGS) ./...
 
-lint:
+lint: node-tools
+	npx eslint .
+	npx tsc
+	npx prettier --check '**/*.{js,css}'
 	cd tools/lint && go build -o ../../bin/ github.com/golangci/golangci-lint/v2/cmd/golangci-lint
 	bin/golangci-lint run ./...
 	cd tools && ../bin/golangci-lint run ./...
@@ -19,9 +22,9 @@ lint:
 generate:
 	UPDATE=1 go test -count=1 -run 'IsCurrent|TestToolList' ./...
 
-# The MCP protocol's own checkers. They need Node 24 or later.
+# ESLint, tsc and the MCP protocol's own checkers. They need Node 24 or later.
 node-tools:
-	cd tools/node && npm ci --ignore-scripts --no-audit --no-fund
+	npm ci --ignore-scripts --no-audit --no-fund
 
 bench:
 	cd tools && go run ./bench $(ARGS)

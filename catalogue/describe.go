@@ -23,6 +23,7 @@ type Entry struct {
 	FullName string              `json:"fullName,omitempty"`
 	Types    map[string]Fields   `json:"types,omitempty" doc:"The messages that the fields need, at any depth."`
 	Enums    map[string][]string `json:"enums,omitempty" doc:"The values of the enums that they need."`
+	UsedBy   []string            `json:"usedBy,omitempty" doc:"The messages that have it as a field."`
 	Example  jsontext.Value      `json:"example,omitzero" doc:"Valid fields."`
 }
 
@@ -64,6 +65,11 @@ func (c *Catalogue) Describe(m *protocol.Message) Entry {
 	entry := c.Summarize(m)
 	entry.FullName, entry.Example = m.FullName, Example(m)
 	entry.Types, entry.Enums = map[string]Fields{}, map[string][]string{}
+	for _, user := range c.build.Messages {
+		if slices.ContainsFunc(user.Fields, func(f protocol.Field) bool { return f.Value().Message == m }) {
+			entry.UsedBy = append(entry.UsedBy, user.Name)
+		}
+	}
 	messages, enums := needs(m)
 	for _, nested := range messages[1:] {
 		entry.Types[nested.Name] = describeFields(nested)

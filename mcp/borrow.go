@@ -18,15 +18,16 @@ const borrowedCallTimeout = 5 * time.Minute
 // lender is a server that tools are borrowed from.
 type lender struct {
 	connection
-	tools []*sdk.Tool
-	err   error
+	tools  []*sdk.Tool
+	hidden map[*sdk.Tool]string // why each tool that is not offered is not
+	err    error
 }
 
 // borrow asks all servers at once, and offers their tools in the order configured.
 func (e *Endpoint) borrow(ctx context.Context) {
 	var asked sync.WaitGroup
 	for _, remote := range e.options.Borrow {
-		l := &lender{connection: connection{remote: remote}}
+		l := &lender{connection: connection{remote: remote}, hidden: map[*sdk.Tool]string{}}
 		e.lenders = append(e.lenders, l)
 		asked.Go(func() { l.tools, l.err = l.listTools(ctx) })
 	}
@@ -39,10 +40,11 @@ func (e *Endpoint) borrow(ctx context.Context) {
 		}
 		log.Info("MCP borrowed tools", zap.Int("tools", len(l.tools)))
 		for _, tool := range l.tools {
-			if e.whyNotBorrowed(l, tool) != "" {
+			if l.hidden[tool] = e.whyNotBorrowed(l, tool); l.hidden[tool] != "" {
 				continue
 			}
 			if err := e.lend(l, tool); err != nil {
+				l.hidden[tool] = err.Error()
 				log.Warn("MCP refused a borrowed tool", zap.String("tool", tool.Name), zap.Error(err))
 			}
 		}
@@ -52,7 +54,7 @@ func (e *Endpoint) borrow(ctx context.Context) {
 func (e *Endpoint) whyNotBorrowed(l *lender, tool *sdk.Tool) string {
 	switch filter := e.options.Filter; {
 	case filter.denies(l.remote.Name + "/" + tool.Name):
-		return "mcp.denyOperations lists it"
+		return deniedReason
 	case !filter.Offers(l.remote.Name):
 		return fmt.Sprintf("mcp.tags does not list its group (%s)", l.remote.Name)
 	default:

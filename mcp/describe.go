@@ -3,6 +3,7 @@ package mcp
 import (
 	"context"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/danielgtaylor/huma/v2"
@@ -22,15 +23,29 @@ var describeTool = &sdk.Tool{
 	Annotations: &sdk.ToolAnnotations{ReadOnlyHint: true, IdempotentHint: true},
 }
 
+// Offer says whether an action or a borrowed tool is offered.
+type Offer struct {
+	Name        string   `json:"name"`
+	Description string   `json:"description"`
+	Groups      []string `json:"groups,omitempty"`
+	Hidden      string   `json:"hidden,omitempty" doc:"Why it is not offered."`
+}
+
+// Offers lists every action and borrowed tool.
+func (e *Endpoint) Offers() []Offer {
+	var offers []Offer
+	for _, d := range e.descriptions() {
+		offers = append(offers, d.Offer)
+	}
+	return offers
+}
+
 type description struct {
-	Name        string             `json:"name"`
-	Description string             `json:"description"`
-	Method      string             `json:"method,omitempty"`
-	Route       string             `json:"route,omitempty"`
-	Groups      []string           `json:"groups,omitempty"`
-	Hidden      string             `json:"hidden,omitempty"`
-	Arguments   any                `json:"arguments"`
-	Answers     map[string]*schema `json:"answers,omitempty"`
+	Offer
+	Method    string             `json:"method,omitempty"`
+	Route     string             `json:"route,omitempty"`
+	Arguments any                `json:"arguments"`
+	Answers   map[string]*schema `json:"answers,omitempty"`
 }
 
 func (e *Endpoint) describe(_ context.Context, call *sdk.CallToolRequest) (*sdk.CallToolResult, error) {
@@ -40,41 +55,38 @@ func (e *Endpoint) describe(_ context.Context, call *sdk.CallToolRequest) (*sdk.
 	if json.Unmarshal(call.Params.Arguments, &arguments) != nil || arguments.Name == "" {
 		return failed("422 Unprocessable Entity: the argument name is required"), nil //nolint:nilerr // a refusal is a result
 	}
-	found := e.description(arguments.Name)
-	if found == nil {
+	all := e.descriptions()
+	found := slices.IndexFunc(all, func(d description) bool { return fold(d.Name) == fold(arguments.Name) })
+	if found < 0 {
 		return e.failure(fmt.Sprintf("404 Not Found: no action is named %q; the tools are %s", clip(arguments.Name, 80), strings.Join(e.tools, ", "))), nil
 	}
-	text, err := json.Marshal(found, json.Deterministic(true), jsontext.AllowInvalidUTF8(true))
+	text, err := json.Marshal(all[found], json.Deterministic(true), jsontext.AllowInvalidUTF8(true))
 	if err != nil {
 		return nil, err
 	}
 	return (&fitter{limit: e.options.MaxResponseBytes}).result(text), nil
 }
 
-func (e *Endpoint) description(name string) *description {
-	if fold(name) == fold(describeTool.Name) {
-		return &description{Name: describeTool.Name, Description: describeTool.Description, Arguments: describeTool.InputSchema}
+func (e *Endpoint) descriptions() []description {
+	all := []description{{Offer: Offer{Name: describeTool.Name, Description: describeTool.Description}, Arguments: describeTool.InputSchema}}
+	if e.options.Filter.denies(describeTool.Name) {
+		all[0].Hidden = deniedReason
 	}
-	if a := Find(e.actions, name); a != nil {
-		return a.describe(e.options.Filter)
+	for _, a := range e.actions {
+		all = append(all, a.describe(e.options.Filter))
 	}
 	for _, l := range e.lenders {
 		for _, tool := range l.tools {
-			if fold(tool.Name) == fold(name) {
-				return &description{
-					Name: tool.Name, Description: tool.Description, Groups: []string{l.remote.Name},
-					Hidden: e.whyNotBorrowed(l, tool), Arguments: tool.InputSchema,
-				}
-			}
+			all = append(all, description{Offer: Offer{tool.Name, tool.Description, []string{l.remote.Name}, l.hidden[tool]}, Arguments: tool.InputSchema})
 		}
 	}
-	return nil
+	return all
 }
 
-func (a *Action) describe(filter Filter) *description {
-	d := &description{
-		Name: a.Name, Description: a.Description(), Method: a.Operation.Method, Route: a.Route, Groups: a.Operation.Tags,
-		Hidden: filter.WhyHidden(a), Arguments: a.input, Answers: map[string]*schema{},
+func (a *Action) describe(filter Filter) description {
+	d := description{
+		Offer:  Offer{a.Name, a.Description(), a.Operation.Tags, filter.WhyHidden(a)},
+		Method: a.Operation.Method, Route: a.Route, Arguments: a.input, Answers: map[string]*schema{},
 	}
 	if d.Hidden == "" && a.Err != nil {
 		d.Hidden = "it could not become a tool: " + a.Err.Error()

@@ -19,6 +19,8 @@ type Filter struct {
 	Allow []string
 }
 
+const deniedReason = "mcp.denyOperations lists it"
+
 type filterKey struct{}
 
 // FilterOf returns the filter of the assistant that made a request. ok is false
@@ -39,7 +41,7 @@ func (f Filter) WhyHidden(a *Action) string {
 	case a.transfersFile():
 		return "streams and file transfers are never tools"
 	case f.denies(a.Name):
-		return "mcp.denyOperations lists it"
+		return deniedReason
 	case !a.Traits.Always && !f.Offers(a.Operation.Tags...):
 		return fmt.Sprintf("mcp.tags lists none of its groups (%s)", strings.Join(a.Operation.Tags, ", "))
 	case a.Traits.Hidden && !names(f.Allow, a.Name):

@@ -8,6 +8,7 @@ import (
 	"net/http"
 	"reflect"
 	"strings"
+	"sync"
 
 	"github.com/danielgtaylor/huma/v2"
 	"github.com/danielgtaylor/huma/v2/adapters/humago"
@@ -20,6 +21,7 @@ import (
 	"github.com/missive/missive/internal/events"
 	"github.com/missive/missive/internal/fleet"
 	"github.com/missive/missive/internal/logs"
+	"github.com/missive/missive/internal/store"
 	"github.com/missive/missive/mcp"
 	"github.com/missive/missive/secret"
 	"github.com/missive/missive/validate"
@@ -45,18 +47,21 @@ type Services struct {
 	Gate     func() *validate.Gate
 	Cache    *Cache
 	Fleet    *fleet.Fleet
+	Store    *store.Store
 	Events   *events.Log
 	Console  *logs.Console
 	Config   *config.Config
 	Secrets  *secret.Keeper
 	Log      *zap.Logger
 	Runtime  func() RuntimeInfo
+	Tools    func() []mcp.Offer
 	Shutdown func()
 }
 
 type server struct {
 	Services
-	api huma.API
+	api    huma.API
+	saving sync.Mutex // around a check of the store and the write that depends on it
 }
 
 func init() {
@@ -83,6 +88,7 @@ func Register(mux *http.ServeMux, services Services) huma.API {
 	s.addChecks()
 	s.addBots()
 	s.addSending()
+	s.addSavedMessages()
 	s.addAccounts()
 	s.addProxies()
 	s.addEvents()

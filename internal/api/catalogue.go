@@ -1,8 +1,10 @@
 package api
 
 import (
+	"cmp"
 	"context"
 	"errors"
+	"maps"
 	"slices"
 	"strconv"
 	"strings"
@@ -25,17 +27,27 @@ const (
 )
 
 type messageQuery struct {
-	Name   string `query:"name" doc:"One message in full, with its types, enums and an example."`
-	Search string `query:"search" maxLength:"400" doc:"A few words, such as: private message."`
-	Kind   string `query:"kind" enum:"request,response,event,type,unknown"`
-	Schema bool   `query:"schema" doc:"With name: add the JSON Schema."`
-	Cursor string `query:"cursor" doc:"The next of the last page."`
-	Limit  int    `query:"limit" minimum:"1"`
+	Name    string `query:"name" doc:"One message in full, with its types, enums and an example."`
+	Search  string `query:"search" maxLength:"400" doc:"A few words, such as: private message."`
+	Kind    string `query:"kind" enum:"request,response,event,type,unknown,sendable"`
+	Package string `query:"package"`
+	Schema  bool   `query:"schema" doc:"With name: add the JSON Schema."`
+	Cursor  string `query:"cursor" doc:"The next of the last page."`
+	Limit   int    `query:"limit" minimum:"1"`
 }
 
 type messageList struct {
 	Messages []messageEntry `json:"messages"`
 	Next     string         `json:"next,omitempty"`
+}
+
+type topicList struct {
+	Topics []topic `json:"topics"`
+}
+
+type topic struct {
+	Package  string `json:"package"`
+	Messages int    `json:"messages"`
 }
 
 type messageEntry struct {
@@ -57,6 +69,35 @@ func (s *server) addCatalogue() {
 		}
 		return s.pageOfMessages(s.Gate(), q)
 	})
+
+	add(s, operation{
+		id: "get-game-topics", route: "GET /game/topics", groups: in(GameManager),
+		about: "List the protobuf packages that the game's messages are grouped in. Pass one to get-game-messages as package.",
+	}, func(context.Context, *nothing) (list topicList, _ error) {
+		counts := map[string]int{}
+		for _, m := range s.Gate().Catalogue().Build().Messages {
+			if m.TopLevel() {
+				counts[packageOf(m)]++
+			}
+		}
+		for _, name := range slices.Sorted(maps.Keys(counts)) {
+			list.Topics = append(list.Topics, topic{name, counts[name]})
+		}
+		return list, nil
+	})
+}
+
+func packageOf(m *protocol.Message) string { return cmp.Or(m.Package(), "(none)") }
+
+func (q *messageQuery) keeps(m *protocol.Message) bool {
+	switch {
+	case q.Package != "" && (packageOf(m) != q.Package || !m.TopLevel()):
+		return false
+	case q.Kind == "sendable", q.Kind == "" && q.Search == "" && q.Package == "":
+		return m.Kind.Sendable()
+	default:
+		return q.Kind == "" || string(m.Kind) == q.Kind
+	}
 }
 
 func (s *server) oneMessage(gate *validate.Gate, q *messageQuery) (messageList, error) {
@@ -86,9 +127,7 @@ func (s *server) pageOfMessages(gate *validate.Gate, q *messageQuery) (list mess
 	if q.Search != "" {
 		found = s.search(c, q.Search)
 	}
-	found = slices.DeleteFunc(slices.Clone(found), func(m *protocol.Message) bool {
-		return q.Kind != "" && string(m.Kind) != q.Kind || q.Kind == "" && q.Search == "" && !m.Kind.Sendable()
-	})
+	found = slices.DeleteFunc(slices.Clone(found), func(m *protocol.Message) bool { return !q.keeps(m) })
 	start, err := offset(q.Cursor)
 	if err != nil {
 		return list, err
@@ -98,7 +137,7 @@ func (s *server) pageOfMessages(gate *validate.Gate, q *messageQuery) (list mess
 	case limit > 0:
 	case q.Search != "":
 		limit, room = searchPage, searchPageBytes
-	case q.Kind != "":
+	case q.Kind != "" || q.Package != "":
 		limit = browsePage
 	default:
 		limit = len(found)

@@ -27,7 +27,7 @@ var groupOfKind = map[string]string{
 
 // EventQuery chooses events.
 type EventQuery struct {
-	After   string   `query:"after" doc:"The after of a watch, or the next of the last call. Without it, from now."`
+	After   string   `query:"after" doc:"The after of a watch, or the next of the last call. Without it, from now; 0 is from the start."`
 	Kinds   []string `query:"kinds" doc:"Only these: bot.state, bot.message, config."`
 	Bot     string   `query:"bot" doc:"Only this bot's."`
 	Message []string `query:"message" maxItems:"100" doc:"Only traffic with these message names."`

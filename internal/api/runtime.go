@@ -34,6 +34,10 @@ type MCPStatus struct {
 	Error    string   `json:"error,omitempty" doc:"Why it is off."`
 }
 
+type toolList struct {
+	Tools []mcp.Offer `json:"tools"`
+}
+
 type stopping struct {
 	Stopping bool `json:"stopping"`
 }
@@ -42,6 +46,11 @@ func (s *server) addRuntime() {
 	add(s, operation{
 		id: "get-runtime", route: "GET /runtime", groups: in(Runtime), about: "Show the service's version, definitions and addresses.",
 	}, func(context.Context, *nothing) (RuntimeInfo, error) { return s.Runtime(), nil })
+
+	add(s, operation{
+		id: "get-tools", route: "GET /runtime/tools", groups: in(Runtime),
+		about: "List every action and borrowed tool, and why assistants are not offered some.",
+	}, func(context.Context, *nothing) (toolList, error) { return toolList{s.Tools()}, nil })
 
 	add(s, operation{
 		id: "delete-runtime", route: "DELETE /runtime", groups: in(Runtime), Traits: mcp.Traits{Hidden: true},

@@ -67,6 +67,7 @@ type App struct {
 	log      *zap.Logger
 	gate     atomic.Pointer[validate.Gate]
 	actions  []*mcp.Action
+	endpoint *mcp.Endpoint
 	info     api.RuntimeInfo
 	stopping context.Context
 	// closers undo the start, last first.
@@ -78,7 +79,8 @@ type App struct {
 func Start(ctx context.Context, options Options) (*App, error) {
 	a := &App{}
 	a.stopping, a.Shutdown = context.WithCancel(ctx)
-	a.Secrets, a.Events, a.Gate, a.Runtime = new(secret.Keeper), events.New(), a.gate.Load, a.runtime
+	a.Secrets, a.Events, a.Gate = new(secret.Keeper), events.New(), a.gate.Load
+	a.Runtime, a.Tools = a.runtime, a.offers
 	a.Console = logs.New(options.Console, a.Secrets.Scrub)
 	a.log = a.Console.Logger()
 	a.Log = a.log.Named(api.Runtime)
@@ -103,11 +105,10 @@ func (a *App) start(options Options) (err error) {
 	}
 	a.info.Data, a.info.Protocol, a.info.Messages = absolute(options.Data), absolute(options.Protocol), len(c.Build().Messages)
 
-	stored, err := store.Open(a.stopping, options.Data)
-	if err != nil {
+	if a.Store, err = store.Open(a.stopping, options.Data); err != nil {
 		return err
 	}
-	a.closers = append(a.closers, stored.Close)
+	a.closers = append(a.closers, a.Store.Close)
 	listener, err := net.Listen("tcp", config.Listen.Of(a.Config.Started))
 	if err != nil {
 		return fmt.Errorf("%w; choose another address with --listen", err)
@@ -119,14 +120,14 @@ func (a *App) start(options Options) (err error) {
 		return err
 	}
 	a.onClose(a.Cache.Close)
-	if err := a.startBots(c, stored); err != nil {
+	if err := a.startBots(c); err != nil {
 		return err
 	}
 	a.serve(listener)
 	return nil
 }
 
-func (a *App) startBots(c *catalogue.Catalogue, stored *store.Store) error {
+func (a *App) startBots(c *catalogue.Catalogue) error {
 	log := a.log.Named(api.BotManager)
 	practice, err := sandbox.Listen(c, "127.0.0.1:0", "127.0.0.1:0", log)
 	if err != nil {
@@ -137,7 +138,7 @@ func (a *App) startBots(c *catalogue.Catalogue, stored *store.Store) error {
 
 	position := a.Events.Now()
 	a.Fleet, err = fleet.Open(fleet.Options{
-		Store: stored, Gate: a.Gate, Secrets: a.Secrets, Events: a.Events, Log: log,
+		Store: a.Store, Gate: a.Gate, Secrets: a.Secrets, Events: a.Events, Log: log,
 		RateLimit:   func() int { return config.RateLimit.Of(a.Config.Current()) },
 		SandboxGame: practice.GameAddress(), SandboxLogin: practice.LoginAddress(),
 	})

@@ -73,8 +73,8 @@ func TestOwnToolsShowOnlyOfferedGroups(t *testing.T) {
 		t.Error(got)
 	}
 	a.Does("put-config", `{"key":"bots.replyTimeout","value":9}`)
-	seen := a.Does("watch-events", `{"after":"`+s.beginning()+`"}`) + a.Does("read-logs", `{}`) +
-		a.Does("watch-events", `{"kinds":["bot.state"],"wait":0,"after":"`+s.beginning()+`"}`)
+	seen := a.Does("watch-events", `{"after":"0"}`) + a.Does("read-logs", `{}`) +
+		a.Does("watch-events", `{"kinds":["bot.state"],"wait":0,"after":"0"}`)
 	testkit.Contains(t, seen, `"kind":"config","key":"bots.replyTimeout"`, "Setting changed")
 	testkit.Lacks(t, seen, "demo")
 	testkit.Contains(t, s.history()+s.does("GET /api/logs", ""), `"bot":"demo"`, "bot=demo")

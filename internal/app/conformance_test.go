@@ -12,7 +12,7 @@ import (
 // outsideCheck runs one of the protocol's official checkers, which make node-tools installs.
 func outsideCheck(t *testing.T, name string, args ...string) string {
 	t.Helper()
-	program := testkit.Path("tools/node/node_modules/.bin/" + name)
+	program := testkit.Path("node_modules/.bin/" + name)
 	if _, err := os.Stat(program); err != nil {
 		testkit.Skip(t, "needs make node-tools")
 	}

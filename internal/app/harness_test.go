@@ -100,12 +100,7 @@ func (s *service) connect(bot string) event {
 
 // history returns every event since the start.
 func (s *service) history() string {
-	return s.does("GET /api/events?limit=5000&wait=0&after="+s.beginning(), "")
-}
-
-func (s *service) beginning() string {
-	run, _, _ := strings.Cut(s.Events.Now(), "-")
-	return run + "-0"
+	return s.does("GET /api/events?limit=5000&wait=0&after=0", "")
 }
 
 type event struct {

@@ -142,5 +142,5 @@ func TestAFloodCostsOnlyItsOwnBot(t *testing.T) {
 	if memory.HeapAlloc > 100<<20 || page.Missed < frames-200 {
 		t.Errorf("%d MB are held, and %d frames were evicted", memory.HeapAlloc>>20, page.Missed)
 	}
-	s.does("GET /api/events?bot=demo&after="+s.beginning(), "", `"missed":0`)
+	s.does("GET /api/events?bot=demo&after=0", "", `"missed":0`)
 }

@@ -5,6 +5,7 @@ import (
 	"net/http"
 
 	"github.com/missive/missive/internal/api"
+	"github.com/missive/missive/internal/board"
 	"github.com/missive/missive/internal/config"
 	"github.com/missive/missive/mcp"
 )
@@ -14,6 +15,7 @@ const MCPPath = "/mcp"
 
 func (a *App) routes() http.Handler {
 	mux := http.NewServeMux()
+	board.Register(mux)
 	operations := api.Register(mux, a.Services)
 	a.actions = mcp.Actions(operations)
 
@@ -33,6 +35,7 @@ func (a *App) routes() http.Handler {
 		Invalid:          errors.Join(a.Config.MCPErr, err),
 		Log:              a.log,
 	})
+	a.endpoint = endpoint
 	a.onClose(endpoint.Close)
 	a.info.MCP = api.MCPStatus{Tools: len(endpoint.Tools()), Borrowed: config.BorrowServers.Of(settings)}
 	if err := endpoint.Err(); err != nil {
@@ -40,4 +43,11 @@ func (a *App) routes() http.Handler {
 	}
 	mux.Handle(MCPPath, endpoint)
 	return mux
+}
+
+func (a *App) offers() []mcp.Offer {
+	if a.info.MCP.Error != "" {
+		return nil
+	}
+	return a.endpoint.Offers()
 }

@@ -13,6 +13,7 @@ import (
 func (a *App) Welcome(w io.Writer) {
 	info := a.info
 	fmt.Fprintf(w, "\nMissive is running.\n\n")
+	fmt.Fprintf(w, "  Board            %s\n", info.URL)
 	fmt.Fprintf(w, "  API              %s%s/openapi.json\n", info.URL, api.Prefix)
 	fmt.Fprintf(w, "  MCP              %s\n", cmp.Or(info.MCP.Error, info.URL+MCPPath))
 	fmt.Fprintf(w, "  Practice server  %s (game), %s (login)\n", info.Sandbox.Game, info.Sandbox.Login)

@@ -15,6 +15,9 @@ import (
 // pageBytes ends a page early, once its events hold this much.
 const pageBytes = 2 << 20
 
+// Beginning is the position before the first event of any log.
+const Beginning = "0"
+
 // ErrPosition is returned for text that is not a position of any log.
 var ErrPosition = errors.New("this is not a position; pass the after of a watch, or the next of the last call")
 
@@ -71,6 +74,9 @@ func (l *Log) position(number uint64) string { return l.run + "-" + strconv.Form
 // Watch returns up to limit events after a position, or after now when that is
 // empty. With none to return, it waits for the first.
 func (l *Log) Watch(ctx context.Context, after string, filter Filter, limit int, wait time.Duration) (Page, error) {
+	if after == Beginning {
+		after = l.position(0)
+	}
 	run, digits, _ := strings.Cut(cmp.Or(after, l.Now()), "-")
 	from, err := strconv.ParseUint(digits, 10, 64)
 	if err != nil || len(run) != len(l.run) {

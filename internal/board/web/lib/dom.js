@@ -1,0 +1,145 @@
+/**
+ * @typedef {Node | string | number | false | null | undefined} Child
+ * @typedef {Record<string, string | number | boolean | undefined | ((event: any) => unknown)>} Attributes
+ */
+
+/**
+ * Makes an element from "tag.class.class". Children that are text stay text.
+ * @template {keyof HTMLElementTagNameMap} Tag
+ * @param {Tag | `${Tag}.${string}`} selector
+ * @param {Attributes} [attributes] Those named on… are listeners.
+ * @param {...(Child | Child[])} children
+ * @returns {HTMLElementTagNameMap[Tag]}
+ */
+export function h(selector, attributes = {}, ...children) {
+  const [tag, ...classes] = selector.split('.');
+  const element = document.createElement(/** @type {Tag} */ (tag));
+  element.classList.add(...classes);
+  return fill(assign(element, attributes), ...children);
+}
+
+/**
+ * @param {keyof SVGElementTagNameMap} tag
+ * @param {Attributes} attributes
+ * @param {...(Child | Child[])} children
+ */
+export function svg(tag, attributes, ...children) {
+  return fill(assign(document.createElementNS('http://www.w3.org/2000/svg', tag), attributes), ...children);
+}
+
+/**
+ * @template {Element} E
+ * @param {E} element
+ * @param {Attributes} attributes
+ */
+function assign(element, attributes) {
+  for (const [name, value] of Object.entries(attributes)) {
+    if (typeof value === 'function') element.addEventListener(name.slice('on'.length), value);
+    else if (value !== false && value !== undefined) element.setAttribute(name, value === true ? '' : String(value));
+  }
+  return element;
+}
+
+/**
+ * Replaces an element's children, leaving out those that are false or absent.
+ * @template {Element} E
+ * @param {E} element
+ * @param {...(Child | Child[])} children
+ */
+export function fill(element, ...children) {
+  element.replaceChildren(
+    ...children.flat().flatMap((child) => {
+      if (child === false || child === null || child === undefined) return [];
+      return typeof child === 'number' ? String(child) : child;
+    }),
+  );
+  return element;
+}
+
+/** @param {string[]} path */
+export function address(path) {
+  return `#/${path.map(encodeURIComponent).join('/')}`;
+}
+
+/**
+ * @param {string[]} path
+ * @param {Child | Child[]} content
+ * @param {boolean} [current]
+ */
+export function link(path, content, current = false) {
+  return h('a', { href: address(path), 'aria-current': current && 'page' }, content);
+}
+
+/**
+ * @param {Child | Child[]} title
+ * @param {Child} about
+ * @param {...Child} actions
+ */
+export function heading(title, about, ...actions) {
+  return h('header', {}, h('div', {}, h('h1', {}, title), h('p.muted', {}, about)), h('div.row', {}, actions));
+}
+
+/**
+ * @param {string} text
+ * @param {string} [tone] A bot's state, a message's kind or a log level.
+ */
+export function badge(text, tone = text) {
+  return h('span.badge', { 'data-tone': tone }, text);
+}
+
+/** @param {...Child} content */
+export function empty(...content) {
+  return h('p.empty', {}, content);
+}
+
+/** @param {unknown} error */
+export function failure(error) {
+  return h('p.failure', { role: 'alert' }, error instanceof Error ? error.message : String(error));
+}
+
+/**
+ * @param {string[]} titles
+ * @param {(Child | Child[])[][]} rows
+ * @param {string} ifEmpty
+ */
+export function table(titles, rows, ifEmpty) {
+  if (rows.length === 0) return empty(ifEmpty);
+  return h(
+    'div.card.scrolls',
+    {},
+    h(
+      'table',
+      {},
+      h(
+        'thead',
+        {},
+        h(
+          'tr',
+          {},
+          titles.map((title) => h('th', { scope: 'col' }, title)),
+        ),
+      ),
+      h(
+        'tbody',
+        {},
+        rows.map((cells) =>
+          h(
+            'tr',
+            {},
+            cells.map((cell, i) => h('td', { 'data-title': titles[i] }, cell)),
+          ),
+        ),
+      ),
+    ),
+  );
+}
+
+/** @param {string} time */
+export function clock(time) {
+  const date = new Date(time);
+  return h(
+    'time.muted',
+    { datetime: time },
+    `${date.toTimeString().slice(0, 8)}.${String(date.getMilliseconds()).padStart(3, '0')}`,
+  );
+}

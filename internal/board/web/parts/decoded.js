@@ -1,0 +1,26 @@
+import { badge, failure, h, link } from '../lib/dom.js';
+import { jsonBlock } from './code.js';
+
+/** @import { Decoded } from '../lib/types.js' */
+
+/**
+ * What a decoded message holds.
+ * @param {Decoded} message
+ */
+export function decodedBody({ fields, payloadHex, error }) {
+  return h(
+    'div.stack',
+    {},
+    error && failure(error),
+    fields ? jsonBlock(fields) : h('pre.code', {}, payloadHex || 'No payload.'),
+  );
+}
+
+/**
+ * A decoded message under its name.
+ * @param {Decoded} message
+ */
+export function decodedCard(message) {
+  const name = message.fields ? link(['catalogue', message.name], message.name) : message.name;
+  return h('section.stack', {}, h('div.row', {}, h('h3', {}, name), badge(message.kind)), decodedBody(message));
+}
