@@ -34,6 +34,7 @@ func (b *Bot) compose(name string, values fields) (validate.Checked, error) {
 // expecting prepares to wait for those of some replies that the build has.
 func (b *Bot) expecting(request validate.Checked, replies ...string) *expectation {
 	expect := newExpectation(request.Frame(), nil)
+	expect.own = true
 	for _, name := range replies {
 		if m, err := b.options.Gate().Catalogue().Lookup(name); err == nil {
 			expect.replies = append(expect.replies, m)

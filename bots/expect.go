@@ -1,6 +1,7 @@
 package bots
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"sync/atomic"
@@ -27,6 +28,7 @@ type Outcome struct {
 type expectation struct {
 	request protocol.Frame
 	replies []*protocol.Message
+	own     bool // the bot sent it by itself
 	// accepts, if set, passes over a reply that is not yet the end.
 	accepts func(protocol.Frame) bool
 
@@ -75,17 +77,21 @@ func (l *link) arm(e *expectation) {
 	}
 }
 
-// deliver gives a frame to the oldest expectation that it answers.
+// deliver gives a frame to the oldest expectation that it answers. When a sender
+// awaits what the bot has asked for by itself, both get it.
 func (l *link) deliver(raw, shown protocol.Frame, self int64) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	answered := slices.IndexFunc(l.awaited, func(e *expectation) bool { return e.matches(raw, self) })
-	if answered >= 0 {
-		e := l.awaited[answered]
-		l.awaited = slices.Delete(l.awaited, answered, answered+1)
+	var first *expectation
+	l.awaited = slices.DeleteFunc(l.awaited, func(e *expectation) bool {
+		if first != nil && (e.own == first.own || e.request.Message == first.request.Message) || !e.matches(raw, self) {
+			return false
+		}
+		first = cmp.Or(first, e)
 		e.outcome.Reply, e.outcome.raw = new(shown), raw
 		close(e.answered)
-	}
+		return true
+	})
 	for _, e := range l.awaited {
 		if e.outcome.Arrived == nil {
 			e.outcome.Arrived = map[string]int{}

@@ -19,6 +19,12 @@ const (
 	maxQueuedBytes = 4 << 20
 	// flushTimeout is how long a closing link tries to send what is queued.
 	flushTimeout = time.Second
+	// Closing a socket while the server still talks resets it, and what the
+	// server has not read is lost. So a link first says that it is done and
+	// waits for the server to hang up: briefly, unless it has just written more
+	// than a server is sure to have taken in.
+	briefDrain, longDrain = 100 * time.Millisecond, 5 * time.Second
+	surelyTakenBytes      = 32 << 10
 )
 
 var (
@@ -37,8 +43,11 @@ type link struct {
 	mapChanged chan struct{}
 	ended      chan struct{} // closed once cause is set
 	written    chan struct{} // closed when the writer is done
-	reader     sync.WaitGroup
+	readEnded  chan struct{}
 	received   atomic.Int64
+	// The writer's count of bytes since it was last idle, and when it last wrote.
+	recentBytes int
+	lastWrite   time.Time
 
 	mu          sync.Mutex
 	cause       error
@@ -57,9 +66,13 @@ type outgoing struct {
 func newLink(bot *Bot, conn net.Conn, envelope *protocol.Envelope) *link {
 	l := &link{
 		bot: bot, conn: conn, envelope: envelope,
-		wake: make(chan struct{}, 1), mapChanged: make(chan struct{}, 1), ended: make(chan struct{}), written: make(chan struct{}),
+		wake: make(chan struct{}, 1), mapChanged: make(chan struct{}, 1), ended: make(chan struct{}),
+		written: make(chan struct{}), readEnded: make(chan struct{}),
 	}
-	l.reader.Go(func() { l.end(l.read()) })
+	go func() {
+		defer close(l.readEnded)
+		l.end(l.read())
+	}()
 	go l.write()
 	return l
 }
@@ -94,11 +107,32 @@ func (l *link) close() {
 	l.end(errDisconnected)
 	select {
 	case <-l.written:
+		l.drain()
 	case <-time.After(flushTimeout):
 	}
 	l.conn.Close()
 	<-l.written
-	l.reader.Wait()
+	<-l.readEnded
+}
+
+func (l *link) drain() {
+	conn, ok := l.conn.(interface{ CloseWrite() error })
+	if !ok || !errors.Is(l.err(), errDisconnected) || conn.CloseWrite() != nil {
+		return
+	}
+	patience := briefDrain
+	if l.recentBytes > surelyTakenBytes && time.Since(l.lastWrite) < stepTimeout {
+		patience = longDrain
+	}
+	select {
+	case <-l.readEnded:
+	case <-time.After(patience):
+		if patience == longDrain {
+			l.bot.mu.Lock()
+			defer l.bot.mu.Unlock()
+			l.bot.tell(fmt.Errorf("the server had not hung up %v after the bot did, so it may not have read the last messages", longDrain))
+		}
+	}
 }
 
 // enqueue takes all the messages or none. expect, if set, awaits the last one's reply.
@@ -184,6 +218,10 @@ func (l *link) writeBatch(batch []outgoing) {
 	if err == nil {
 		n, err = l.conn.Write(wire)
 	}
+	if time.Since(l.lastWrite) > stepTimeout {
+		l.recentBytes = 0
+	}
+	l.recentBytes, l.lastWrite = l.recentBytes+n, time.Now()
 	l.mu.Lock()
 	l.queued, l.queuedBytes = l.queued-len(batch), l.queuedBytes-len(wire)
 	l.mu.Unlock()

@@ -81,11 +81,18 @@ func TestChangingMaps(t *testing.T) {
 	const east = `{"map_id":154011394}`
 	testkit.Contains(t, ann.ask("MapChangeRequest", east, "MapCurrentEvent", "MapMovementRefusedEvent"), "Refused")
 	ann.walk(307)
-	ann.ask("MapChangeRequest", east, "MapCurrentEvent")
+	ann.ask("MapChangeRequest", east, "MapComplementaryInformationEvent") // which the bot asks for by itself
 	testkit.Eventually(t, "ann has looked around, and bob is alone", func() bool {
 		status := ann.Status()
 		return status.Placed && status.Map == 154011394 && status.Character.Cell == 294 && len(status.Actors)+len(bob.Status().Actors) == 0
 	})
+	ann.walk(294 + grid.Width)
+	ann.walk(294)
+	ann.ask("MapChangeRequest", `{"map_id":154010882}`, "MapComplementaryInformationEvent")
+	ann.ask("MapChangeRequest", east, "MapComplementaryInformationEvent")
+	if err := ann.Status().LastErr; err != nil {
+		t.Error(err)
+	}
 	for cell, why := range map[grid.Cell]string{301: "an obstacle stands there", 294: "there already", 560: "from 0 to 559"} {
 		if _, _, err := ann.Move(cell); !errors.Is(err, bots.ErrCannotMove) || !strings.Contains(err.Error(), why) {
 			t.Errorf("to %d: %v", cell, err)

@@ -147,3 +147,20 @@ func TestAnotherPlayersEchoIsNoReply(t *testing.T) {
 	}()
 	testkit.Contains(t, b.ask("MapMovementRequest", "", "MapMovementEvent"), `"character_id":"5"`)
 }
+
+func TestDisconnectingLetsASlowServerReadEverything(t *testing.T) {
+	const count = 400
+	b, server := onWire(t, starter)
+	line := b.message("ChatChannelMessageRequest", `{"content":"`+strings.Repeat("x", 900)+`"}`)
+	testkit.Must(0, b.Send(slices.Repeat([]validate.Checked{line}, count)...))
+	go b.Disconnect()
+	frames := protocol.NewFrameReader(server)
+	for i := range count {
+		if _, err := frames.Next(); err != nil {
+			t.Fatalf("after %d messages: %v", i, err)
+		}
+		time.Sleep(time.Millisecond)
+		_, _ = server.Write(serverFrame(starter, "PongEvent", "", 0)) // to a closed socket, this resets it
+	}
+	server.Close()
+}

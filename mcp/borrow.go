@@ -2,12 +2,14 @@ package mcp
 
 import (
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
+	"slices"
+	"strings"
 	"sync"
 	"time"
 
-	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 	"go.uber.org/zap"
@@ -100,38 +102,48 @@ func (c *connection) callTool(ctx context.Context, call *sdk.CallToolParamsRaw) 
 	return &sdk.CallToolResult{Content: result.Content, StructuredContent: result.StructuredContent, IsError: result.IsError}, nil
 }
 
-// fitBorrowed passes a result on unchanged if it fits. Otherwise its first
-// block of text is cut as any answer is.
+// fitBorrowed passes a result on unchanged, but for secrets, if it fits.
+// Otherwise only its largest piece of JSON is passed on, cut as any answer is.
 func (e *Endpoint) fitBorrowed(tool *sdk.Tool, result *sdk.CallToolResult) *sdk.CallToolResult {
-	var first string
+	var pieces []string
 	size := 0
 	for _, block := range result.Content {
-		if text, ok := block.(*sdk.TextContent); !ok {
-			size += jsonSize(block)
-		} else if size += len(text.Text); first == "" {
-			first = text.Text
+		if text, ok := block.(*sdk.TextContent); ok {
+			text.Text = e.options.Scrub(text.Text)
+			pieces, size = append(pieces, text.Text), size+len(text.Text)
+		} else {
+			size += len(toJSON(block))
 		}
 	}
-	limit := e.options.MaxResponseBytes
-	if result.StructuredContent != nil && size+jsonSize(result.StructuredContent) > limit && len(result.Content) > 0 {
-		result.StructuredContent = nil // by convention a copy of the text
-	} else if result.StructuredContent != nil {
-		size += jsonSize(result.StructuredContent)
+	if result.StructuredContent != nil {
+		text := e.options.Scrub(toJSON(result.StructuredContent))
+		result.StructuredContent, pieces, size = json.RawMessage(text), append(pieces, text), size+len(text)
 	}
-	fit := fitter{limit: limit, changed: tool.Annotations == nil || !tool.Annotations.ReadOnlyHint}
-	switch {
-	case size <= limit:
+	limit := e.options.MaxResponseBytes
+	if size <= limit {
 		return result
-	case result.IsError:
-		return e.failure(first)
-	case len(result.Content) == 1 && jsontext.Value(first).IsValid(asGiven):
-		return fit.result([]byte(first))
-	default:
+	}
+	if result.IsError {
+		return e.failure(strings.Join(pieces, "\n"))
+	}
+	const partial = "The result was too large, so its other parts are left out."
+	fit := fitter{limit: limit, changed: tool.Annotations == nil || !tool.Annotations.ReadOnlyHint}
+	pieces = slices.DeleteFunc(pieces, func(piece string) bool { return !jsontext.Value(piece).IsValid(asGiven) })
+	if len(pieces) == 0 {
 		return failed(fit.tooLarge(size))
 	}
+	largest := slices.MaxFunc(pieces, func(x, y string) int { return len(x) - len(y) })
+	if len(largest) == size {
+		return fit.result([]byte(largest))
+	}
+	fit.limit -= len(partial)
+	cut := fit.result([]byte(largest))
+	cut.Content = append(cut.Content, &sdk.TextContent{Text: partial})
+	return cut
 }
 
-func jsonSize(value any) int {
-	text, _ := json.Marshal(value, asGiven) // it came as JSON
-	return len(text)
+// toJSON uses the SDK's own JSON library, which knows the numbers that it decoded.
+func toJSON(value any) string {
+	text, _ := json.Marshal(value) // it came as JSON
+	return string(text)
 }

@@ -36,6 +36,9 @@ func newLender(t *testing.T, name string, tools ...string) *lender {
 			server.AddTool(definition, func(_ context.Context, call *sdk.CallToolRequest) (*sdk.CallToolResult, error) {
 				l.calls.Add(1)
 				text := fmt.Sprintf(`{"from":%q,"got":%s}`, name, call.Params.Arguments)
+				if tool == "summary" {
+					return &sdk.CallToolResult{Content: []sdk.Content{&sdk.TextContent{Text: "Found."}}, StructuredContent: call.Params.Arguments}, nil
+				}
 				return &sdk.CallToolResult{Content: []sdk.Content{&sdk.TextContent{Text: text}}, IsError: tool == "refuse"}, nil
 			})
 		}
@@ -117,4 +120,13 @@ func TestTheTokenFollowsNoRedirect(t *testing.T) {
 	if err == nil || elsewhere.authorization.Load() != nil {
 		t.Errorf("got %v, and the other server saw %v", err, elsewhere.authorization.Load())
 	}
+}
+
+func TestBorrowedResultsAreScrubbedAndCut(t *testing.T) {
+	a := assistant(t, mcp.Options{
+		MaxResponseBytes: 300, Scrub: strings.NewReplacer("hunter2", "*").Replace, Borrow: []mcp.Remote{newLender(t, "maps", "refuse", "summary").Remote},
+	})
+	a.IsRefused("refuse", `{"echo":"hunter2"}`, `"echo":"*"`)
+	got := a.Call("summary", `{"echo":"hunter2","maps":[`+strings.Repeat("9007199254740993,", 99)+`1]}`)
+	testkit.Contains(t, got.Text+got.Notice, `{"echo":"*","maps":[9007199254740993,`, "of the 100 entries of maps")
 }

@@ -14,7 +14,7 @@ import (
 
 // call runs an action. A refusal is a result for the assistant to read.
 func (e *Endpoint) call(ctx context.Context, a *Action, arguments []byte) *sdk.CallToolResult {
-	request, err := a.NewRequest(ctx, "http://localhost", arguments)
+	request, err := a.NewRequest(ctx, "http://localhost", a.withoutBlanks(arguments, a.input))
 	if err != nil {
 		return e.failure("422 Unprocessable Entity: " + err.Error())
 	}
@@ -91,7 +91,7 @@ func texts(blocks ...string) *sdk.CallToolResult {
 }
 
 func (e *Endpoint) failure(text string) *sdk.CallToolResult {
-	return failed(clip(text, e.options.MaxResponseBytes))
+	return failed(clip(e.options.Scrub(text), e.options.MaxResponseBytes))
 }
 
 func failed(text string) *sdk.CallToolResult {

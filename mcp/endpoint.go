@@ -33,6 +33,8 @@ type Options struct {
 	Resources        []Resource
 	// Borrow lists other MCP servers whose tools are offered too.
 	Borrow []Remote
+	// Scrub, if set, takes secrets out of what those servers answer.
+	Scrub func(string) string
 	// Invalid, when set, turns the endpoint off with this reason.
 	Invalid error
 	Log     *zap.Logger
@@ -57,6 +59,9 @@ type Endpoint struct {
 func New(ctx context.Context, api huma.API, handler http.Handler, options Options) *Endpoint {
 	if options.Log == nil {
 		options.Log = zap.NewNop()
+	}
+	if options.Scrub == nil {
+		options.Scrub = func(text string) string { return text }
 	}
 	if options.MaxResponseBytes == 0 {
 		options.MaxResponseBytes = defaultMaxResponseBytes

@@ -93,6 +93,7 @@ func TestCalls(t *testing.T) {
 			{"post-order", `{"name":"7","count":"2","extras":"{\"a\":\"\",\"b\":null,\"c\":\"{}\"}"}`, `{"name":"7","count":2,"extras":{"a":"","b":null,"c":"{}"}}`},
 			{"post-item-copy", `{"name":"a/b?c é","body":{"name":"new"}}`, `["a/b?c é","new"]`},
 			{"post-item-copy", `{"name":"..","body":"{\"name\":\"new\"}"}`, `["..","new"]`},
+			{"post-item-copy", `{"name":"a","body":{"name":"b","count":"","extras":null}}`, `["a","b"]`},
 			{"get-items", `{"search":["a&b","c"],"limit":null}`, `{"items":["a&b","c"]}`},
 			{"get-visitor", `null`, `{"assistant":true,"seesStock":true}`},
 			{"post-item-copy", `{"name":"ghost","body":{"name":"new"}}`, "404 Not Found: item not found"},

@@ -59,10 +59,7 @@ func (a *Action) NewRequest(ctx context.Context, server string, arguments []byte
 	if a.Err != nil {
 		return nil, fmt.Errorf("%s cannot be called this way: %w", a.Name, a.Err)
 	}
-	if text := bytes.TrimSpace(arguments); len(text) == 0 || string(text) == "null" {
-		arguments = []byte("{}")
-	}
-	given, err := members(arguments)
+	given, err := members(orEmpty(arguments))
 	if err != nil {
 		return nil, err
 	}
@@ -75,9 +72,6 @@ func (a *Action) NewRequest(ctx context.Context, server string, arguments []byte
 			return nil, fmt.Errorf("the argument %q is given twice", m.name)
 		}
 		seen[m.name] = true
-		if (string(m.value) == "null" || string(m.value) == `""`) && !slices.Contains(a.input.Required, m.name) {
-			continue // how some clients leave an option out
-		}
 		m.value = unwrapText(m.value, a.input.Properties[m.name])
 		switch param := a.parameter(m.name); {
 		case param != nil && param.In == "path":
@@ -105,6 +99,31 @@ func (a *Action) NewRequest(ctx context.Context, server string, arguments []byte
 	request.URL.RawQuery = query.Encode()
 	request.Header.Set("Content-Type", jsonType)
 	return request, nil
+}
+
+func orEmpty(arguments []byte) []byte {
+	if text := bytes.TrimSpace(arguments); len(text) == 0 || string(text) == "null" {
+		return []byte("{}")
+	}
+	return arguments
+}
+
+// withoutBlanks drops the optional arguments that are null or "", which is how
+// some clients leave one out. The members of "body" count as arguments.
+func (a *Action) withoutBlanks(arguments jsontext.Value, s *schema) jsontext.Value {
+	given, err := members(arguments)
+	if err != nil {
+		return arguments
+	}
+	given = slices.DeleteFunc(given, func(m member) bool {
+		return (string(m.value) == "null" || string(m.value) == `""`) && !slices.Contains(s.Required, m.name)
+	})
+	for i, m := range given {
+		if a.wrapped && s == a.input && m.name == bodyArgument && len(a.body.Properties) > 0 {
+			given[i].value = a.withoutBlanks(unwrapText(m.value, a.body), a.body)
+		}
+	}
+	return joinMembers(given)
 }
 
 // unwrapText undoes what clients do when they send a value as JSON text. It

@@ -16,14 +16,19 @@ func isSecretField(f *protocol.Field) bool {
 	}
 }
 
-// Witness is for a frame that crosses a socket. It remembers the values of the
-// fields that hold secrets, and returns the frame with those and every known
-// secret blanked. Blanks have the secret's length, so the bytes still decode.
-func (k *Keeper) Witness(frame protocol.Frame) protocol.Frame {
+// Blank returns a frame with the fields that hold secrets, and every known
+// secret, blanked. Blanks have the secret's length, so the bytes still decode.
+func (k *Keeper) Blank(frame protocol.Frame) protocol.Frame { return k.blank(frame, func(string) {}) }
+
+// Witness is Blank for a frame that crosses a socket. It also remembers the
+// secrets in it, to blank them wherever else they turn up.
+func (k *Keeper) Witness(frame protocol.Frame) protocol.Frame { return k.blank(frame, k.remember) }
+
+func (k *Keeper) blank(frame protocol.Frame, found func(string)) protocol.Frame {
 	var spans []span
 	walk(frame.Message, frame.Payload, 0, 0, func(f *protocol.Field, at span) {
 		if f != nil && isSecretField(f) {
-			k.remember(string(frame.Payload[at.start:at.end]))
+			found(string(frame.Payload[at.start:at.end]))
 			spans = append(spans, at)
 		}
 	})

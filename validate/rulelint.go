@@ -100,11 +100,13 @@ func (l ruleLinter) lintProperties(properties map[string]any, f *protocol.Field)
 
 func (l ruleLinter) lintValues(values []any, f *protocol.Field, entry bool) error {
 	for _, value := range values {
-		name, _ := value.(string)
+		name, isText := value.(string)
 		_, isNumber := value.(json.Number)
 		switch is := jsonType(f, entry); {
 		case is == "number" && !isNumber:
 			return fmt.Errorf("compares %s with %v; in a rule every integer is a number, without quotes", f.Name, value)
+		case is == "text" && f.Enum == nil && !isText:
+			return fmt.Errorf("compares the text %s with %v; put that in quotes", f.Name, value)
 		case is == "text" && f.Enum != nil && !slices.ContainsFunc(f.Enum.Values, func(v protocol.EnumValue) bool { return f.Enum.NameOf(v.Number) == name }):
 			return fmt.Errorf("compares %s with %v, which is not the name of a %s; %s", f.Name, value, f.Enum.Name, l.catalogue.Values(f.Enum).Advise(name))
 		}

@@ -26,14 +26,6 @@ func (t *target) addFlags(command *cobra.Command) *cobra.Command {
 	return command
 }
 
-func (t *target) client() (*client.Client, error) {
-	settings, err := t.Settings()
-	if err != nil {
-		return nil, err
-	}
-	return client.New(t.server, settings.Started)
-}
-
 func callCommand() *cobra.Command {
 	var t target
 	var asJSON bool
@@ -41,7 +33,7 @@ func callCommand() *cobra.Command {
 		Use: "call OPERATION [JSON]", Short: "Run an operation on a running service; - reads the JSON from standard input", Args: cobra.RangeArgs(1, 2),
 		Example: "  missive call get-bots\n  missive call post-bot-move '{\"name\": \"demo\", \"cell\": 120}'",
 		RunE: func(command *cobra.Command, args []string) error {
-			c, err := t.client()
+			c, err := client.New(t.server, t.Options)
 			if err != nil {
 				return err
 			}
@@ -70,11 +62,11 @@ func stdioCommand() *cobra.Command {
 	command := &cobra.Command{
 		Use: "stdio", Short: "Serve MCP on standard input and output, starting the service if none runs", Args: cobra.NoArgs,
 		RunE: func(*cobra.Command, []string) error {
-			c, err := t.client()
+			c, err := client.New(t.server, t.Options)
 			if err != nil {
 				return err
 			}
-			return c.Stdio(untilSignal(), t.Options)
+			return c.Stdio(untilSignal())
 		},
 	}
 	protocolFlag(command, &t.Options)

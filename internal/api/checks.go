@@ -1,6 +1,7 @@
 package api
 
 import (
+	"bytes"
 	"context"
 	"encoding/hex"
 
@@ -13,6 +14,7 @@ type checkedMessage struct {
 	Message
 	PayloadHex string `json:"payloadHex"`
 	FrameHex   string `json:"frameHex,omitempty" doc:"What would go on the socket, length prefix included."`
+	Note       string `json:"note,omitempty"`
 }
 
 type hexFrames struct {
@@ -39,7 +41,11 @@ func (s *server) addChecks() {
 		if envelope := checked.Envelope(); envelope != nil {
 			wire, err = envelope.AppendFrame(nil, frame)
 		}
-		return checkedMessage{understood(frame), hex.EncodeToString(frame.Payload), hex.EncodeToString(wire)}, err
+		out := checkedMessage{Message: understood(frame), PayloadHex: hex.EncodeToString(frame.Payload), FrameHex: hex.EncodeToString(wire)}
+		if !bytes.Equal(frame.Payload, checked.Frame().Payload) {
+			out.Note = "A secret that Missive holds is blanked here with *, in the hex too. It would be sent whole."
+		}
+		return out, err
 	})
 
 	add(s, operation{

@@ -47,7 +47,7 @@ func (s *server) addConfig() {
 	add(s, operation{
 		id: "get-config", route: "GET /config", groups: in(Config), about: "List the settings, with their values and what they are for.",
 	}, func(context.Context, *nothing) (settingList, error) {
-		return settingList{each(config.Declarations(), s.Config.State)}, nil
+		return settingList{each(config.Declarations(), s.settingState)}, nil
 	})
 
 	add(s, operation{
@@ -73,7 +73,7 @@ func (s *server) putConfig(ctx context.Context, in *settingInput) (config.State,
 		return config.State{}, err
 	}
 	s.announce(d)
-	return s.Config.State(d), nil
+	return s.settingState(d), nil
 }
 
 func (s *server) resetConfig(ctx context.Context, q *resetQuery) (done resetDone, err error) {
@@ -98,6 +98,15 @@ func (s *server) resetConfig(ctx context.Context, q *resetQuery) (done resetDone
 		s.announce(d)
 	}
 	return done, nil
+}
+
+// settingState blanks the keys that URLs in a list may hold.
+func (s *server) settingState(d *config.Declaration) config.State {
+	state := s.Config.State(d)
+	if list, ok := state.Value.([]string); ok {
+		state.Value = each(list, s.Secrets.Scrub)
+	}
+	return state
 }
 
 func mayChange(ctx context.Context, d *config.Declaration) bool {

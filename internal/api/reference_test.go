@@ -24,7 +24,7 @@ the environment, and ` + "`--set KEY=VALUE`" + `. A value is JSON or plain text;
 
 ` + "`put-config`" + ` checks a value and saves it to the file. It refuses a setting that the environment or a flag sets.
 An edit of the file by hand is read at the next start. A wrong key or value stops the start and is named, except
-under ` + "`mcp.`" + `, where it turns only the assistants' endpoint off.
+under ` + "`mcp.`" + `, where it turns only the assistants' endpoint off, and under ` + "`borrow.`" + `, where it turns only borrowing off.
 `)
 	for _, d := range config.Declarations() {
 		facts := []string{fmt.Sprintf("%s%s, by default `%s`", strings.ToUpper(d.Type[:1]), d.Type[1:], testkit.Must(json.Marshal(d.Default))), "`" + d.Env + "`"}

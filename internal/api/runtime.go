@@ -29,9 +29,8 @@ type Sandbox struct {
 
 // MCPStatus describes the assistants' endpoint.
 type MCPStatus struct {
-	Tools    int      `json:"tools"`
-	Borrowed []string `json:"borrowed,omitempty" doc:"The servers that tools are borrowed from, as name=url."`
-	Error    string   `json:"error,omitempty" doc:"Why it is off."`
+	Tools int    `json:"tools"`
+	Error string `json:"error,omitempty" doc:"Why it is off."`
 }
 
 type toolList struct {

@@ -74,7 +74,7 @@ func (s *server) saveMessage(m messageToSave) (saved store.SavedMessage, _ error
 		return saved, err
 	}
 	frame := checked.Frame()
-	if !bytes.Equal(s.Secrets.Witness(frame).Payload, frame.Payload) {
+	if !bytes.Equal(s.Secrets.Blank(frame).Payload, frame.Payload) {
 		return saved, invalid("body.fields", "a message that holds a token or a ticket cannot be saved, since saved messages are shown")
 	}
 	s.saving.Lock()

@@ -116,7 +116,7 @@ func (s *server) send(ctx context.Context, in *onBot[sendRequest]) (out sent, _ 
 	if err := problems.err(); err != nil {
 		return out, err
 	}
-	out.Message, out.Watching = understood(s.Secrets.Witness(checked.Frame())), s.watching(events.BotMessage)
+	out.Message, out.Watching = understood(s.Secrets.Blank(checked.Frame())), s.watching(events.BotMessage)
 	if len(replies) == 0 {
 		return out, bot.Send(checked)
 	}

@@ -103,7 +103,7 @@ func (a *App) start(options Options) (err error) {
 	if err := a.applySettings(c); err != nil {
 		return err
 	}
-	a.info.Data, a.info.Protocol, a.info.Messages = absolute(options.Data), absolute(options.Protocol), len(c.Build().Messages)
+	a.info.Data, a.info.Protocol, a.info.Messages = Absolute(options.Data), Absolute(options.Protocol), len(c.Build().Messages)
 
 	if a.Store, err = store.Open(a.stopping, options.Data); err != nil {
 		return err
@@ -122,6 +122,9 @@ func (a *App) start(options Options) (err error) {
 	a.onClose(a.Cache.Close)
 	if err := a.startBots(c); err != nil {
 		return err
+	}
+	if err := a.announce(options); err != nil { // on a full disk, the settings still lead clients here
+		a.log.Warn("Cannot note the service's address in the data folder", zap.Error(err))
 	}
 	a.serve(listener)
 	return nil
@@ -228,7 +231,8 @@ func LocalURL(address string) string {
 	return "http://" + address
 }
 
-func absolute(path string) string {
+// Absolute makes a path absolute, unless it is empty.
+func Absolute(path string) string {
 	if full, err := filepath.Abs(path); err == nil && path != "" {
 		return full
 	}

@@ -199,3 +199,12 @@ func TestBorrowingFromTheEnvironment(t *testing.T) {
 		s.does("PUT /api/config/mcp.denyOperations", `{"value":["down/anything"]}`)
 	}
 }
+
+func TestABorrowingMistakeCostsOnlyBorrowing(t *testing.T) {
+	down := "MCP_SERVERS=maps=http://" + testkit.ClosedAddress(t) + "/mcp?key=MARKED-123456"
+	for _, environment := range [][]string{{"MCP_SERVERS=http://user:MARKED@host"}, {down, "MCP_AUTH_TOKEN_FILE=nowhere"}} {
+		s := startWith(t, app.Options{Environment: environment})
+		testkit.Contains(t, s.log.String(), "MCP failed to borrow tools err=")
+		testkit.Lacks(t, s.assistant().Does("get-config", "{}")+s.log.String(), "MARKED")
+	}
+}

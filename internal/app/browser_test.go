@@ -78,24 +78,29 @@ func (b *browser) goTo(page string) { b.run(`location.hash = args[0]`, "#/"+page
 
 const findVisible = `const found = [...document.querySelectorAll(args[0])].find((e) => e.checkVisibility() && [e.value, e.innerText].join().includes(args[1]));`
 
-// sees waits for a visible element that has some text, and returns all of its text.
-func (b *browser) sees(selector, text string) (whole string) {
+// await runs a script on the first visible element that has some text, once there is one.
+func (b *browser) await(selector, text, script string) (result string) {
 	b.t.Helper()
-	for start := time.Now(); whole == ""; time.Sleep(20 * time.Millisecond) {
-		if whole = b.run(findVisible+`return found && (found.value || found.innerText || ' ')`, selector, text); time.Since(start) > testkit.Patience {
+	for start := time.Now(); result == ""; time.Sleep(20 * time.Millisecond) {
+		if result = b.run(findVisible+`if (!found) return;`+script, selector, text); time.Since(start) > testkit.Patience {
 			b.t.Fatalf("no %s shows %q; the page has:\n%.3000s", selector, text, b.run(`return document.body.innerText`))
 		}
 	}
-	return whole
+	return result
+}
+
+// sees waits for an element that has some text, and returns all of its text.
+func (b *browser) sees(selector, text string) string {
+	b.t.Helper()
+	return b.await(selector, text, `return found.value || found.innerText || ' '`)
 }
 
 // click clicks with the mouse, so that what covers an element gets in the way.
 func (b *browser) click(selector, text string) {
 	b.t.Helper()
-	b.sees(selector, text)
-	at := testkit.Parse[[]float64](b.run(findVisible+`found.scrollIntoView({block: 'center'});
+	at := testkit.Parse[[]float64](b.await(selector, text, `found.scrollIntoView({block: 'center'});
 		const box = found.getBoundingClientRect();
-		return JSON.stringify([box.x + box.width / 2, box.y + box.height / 2])`, selector, text))
+		return JSON.stringify([box.x + box.width / 2, box.y + box.height / 2])`))
 	b.do(chromedp.MouseClickXY(at[0], at[1]))
 }
 

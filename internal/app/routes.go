@@ -4,6 +4,8 @@ import (
 	"errors"
 	"net/http"
 
+	"go.uber.org/zap"
+
 	"github.com/missive/missive/internal/api"
 	"github.com/missive/missive/internal/board"
 	"github.com/missive/missive/internal/config"
@@ -26,18 +28,22 @@ func (a *App) routes() http.Handler {
 		return mux
 	}
 	borrowed, err := Borrowed(settings, config.BorrowServers.Of(settings), a.Secrets)
+	if err = errors.Join(a.Config.BorrowErr, err); err != nil {
+		a.log.Error("MCP failed to borrow tools", zap.Error(err))
+	}
 	endpoint := mcp.New(a.stopping, operations, mux, mcp.Options{
 		Filter:           mcp.Filter{Tags: config.MCPTags.Of(settings), Deny: config.MCPDeny.Of(settings), Allow: config.MCPAllow.Of(settings)},
 		MaxResponseBytes: config.MCPMaxResponseBytes.Of(settings),
 		Instructions:     api.Instructions,
 		Resources:        api.Resources(a.Gate),
 		Borrow:           borrowed,
-		Invalid:          errors.Join(a.Config.MCPErr, err),
+		Invalid:          a.Config.MCPErr,
+		Scrub:            a.Secrets.Scrub,
 		Log:              a.log,
 	})
 	a.endpoint = endpoint
 	a.onClose(endpoint.Close)
-	a.info.MCP = api.MCPStatus{Tools: len(endpoint.Tools()), Borrowed: config.BorrowServers.Of(settings)}
+	a.info.MCP = api.MCPStatus{Tools: len(endpoint.Tools())}
 	if err := endpoint.Err(); err != nil {
 		a.info.MCP.Error = err.Error()
 	}

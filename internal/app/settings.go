@@ -27,7 +27,7 @@ func (a *App) applySettings(c *catalogue.Catalogue) error {
 		a.log.Named(api.Config).Warn("A send rule names no message of these definitions", zap.Error(err))
 	}
 	a.gate.Store(gate)
-	a.holdSecrets(a.Config.Started)
+	holdSecrets(a.Secrets, a.Config.Started)
 
 	a.Config.Apply = func(next config.Values, changed []*config.Declaration) (func(), error) {
 		if slices.Contains(changed, config.MCPDeny.Declaration) || slices.Contains(changed, config.BorrowServers.Declaration) {
@@ -47,7 +47,7 @@ func (a *App) applySettings(c *catalogue.Catalogue) error {
 		}
 		return func() {
 			a.gate.Store(gate)
-			a.holdSecrets(next)
+			holdSecrets(a.Secrets, next)
 		}, nil
 	}
 	return nil
@@ -70,11 +70,25 @@ func RuledGate(c *catalogue.Catalogue, settings config.Values) (*validate.Gate, 
 	return gate, unmatched, nil
 }
 
-func (a *App) holdSecrets(settings config.Values) {
+func holdSecrets(keeper *secret.Keeper, settings config.Values) {
 	_, password, _ := strings.Cut(config.BasicAuth.Of(settings).Reveal(), ":")
-	a.Secrets.Hold(secret.New(password))
-	a.Secrets.Hold(config.Token.Of(settings))
-	a.Secrets.Hold(config.BorrowToken.Of(settings))
+	keeper.Hold(secret.New(password))
+	keeper.Hold(config.Token.Of(settings))
+	keeper.Hold(config.BorrowToken.Of(settings))
+	holdKeysInURLs(keeper, config.BorrowServers.Of(settings))
+}
+
+// holdKeysInURLs is for the servers that take their key in the query.
+func holdKeysInURLs(keeper *secret.Keeper, entries []string) {
+	const shortestKey = 12
+	for _, entry := range entries {
+		_, query, _ := strings.Cut(entry, "?")
+		for pair := range strings.SplitSeq(query, "&") {
+			if _, value, _ := strings.Cut(pair, "="); len(value) >= shortestKey {
+				keeper.Hold(secret.New(value))
+			}
+		}
+	}
 }
 
 func remotes(entries []string) []mcp.Remote {
@@ -87,11 +101,12 @@ func remotes(entries []string) []mcp.Remote {
 
 // Borrowed returns the servers of some name=url entries, with the token of the settings.
 func Borrowed(settings config.Values, entries []string, keeper *secret.Keeper) ([]mcp.Remote, error) {
+	holdKeysInURLs(keeper, entries)
 	token := config.BorrowToken.Of(settings)
 	if path := config.BorrowTokenFile.Of(settings); path != "" && !token.IsSet() && len(entries) > 0 {
 		text, err := os.ReadFile(path)
 		if err != nil {
-			return nil, fmt.Errorf("%s: %w", config.BorrowTokenFile.Key, err)
+			return remotes(entries), fmt.Errorf("%s: %w", config.BorrowTokenFile.Key, err)
 		}
 		token = secret.New(strings.Trim(string(text), "\uFEFF \t\r\n"))
 	}

@@ -3,6 +3,7 @@
 package client
 
 import (
+	"cmp"
 	"context"
 	"encoding/base64"
 	"errors"
@@ -27,37 +28,54 @@ var ErrWrongCall = errors.New("wrong call")
 type Client struct {
 	server        *url.URL
 	authorization string
+	options       app.Options
 }
 
 // New returns a client of the service at a URL or, when that is empty, of the
-// one that the settings describe. Credentials from the settings' file go only to
-// this machine or to that service.
-func New(server string, settings config.Values) (*Client, error) {
-	own := app.LocalURL(config.Listen.Of(settings))
-	if server == "" {
-		server = own
-	} else if !strings.Contains(server, "://") {
+// data folder's. Credentials from that folder go only to this machine or to that
+// service. The client is usable even when the settings have an error.
+func New(server string, options app.Options) (*Client, error) {
+	var settings config.Values
+	loaded, settingsErr := options.Settings()
+	if loaded != nil {
+		settings = loaded.Started
+	}
+	isGiven := func(d *config.Declaration) bool {
+		return settings.Source(d) == config.FromEnvironment || settings.Source(d) == config.FromFlag
+	}
+	saved := app.Running{URL: app.LocalURL(config.Listen.Of(settings)), Token: config.Token.Of(settings).Reveal(), BasicAuth: config.BasicAuth.Of(settings).Reveal()}
+	own := *cmp.Or(app.FindRunning(options.Data), &saved)
+	if server = cmp.Or(server, own.URL); !strings.Contains(server, "://") {
 		server = "http://" + server
 	}
 	parsed, err := url.Parse(strings.TrimSuffix(strings.TrimSuffix(server, "/"), app.MCPPath))
 	if err != nil || parsed.Host == "" {
-		return nil, fmt.Errorf("%w: --server takes a URL such as %s", ErrWrongCall, own)
+		return nil, fmt.Errorf("%w: --server takes a URL such as %s", ErrWrongCall, own.URL)
 	}
-	c := &Client{server: parsed}
-	mayHave := func(d *config.Declaration) bool {
-		return settings.Source(d) != config.FromFile || c.isLocal() || server == own
-	}
-	basic := func(pair string) string { return "Basic " + base64.StdEncoding.EncodeToString([]byte(pair)) }
-	switch token, pair := config.Token.Of(settings), config.BasicAuth.Of(settings); {
+	c := &Client{server: parsed, options: options}
+	switch {
 	case parsed.User != nil:
 		password, _ := parsed.User.Password()
-		c.authorization, parsed.User = basic(parsed.User.Username()+":"+password), nil
-	case token.IsSet() && mayHave(config.Token.Declaration):
-		c.authorization = "Bearer " + token.Reveal()
-	case pair.IsSet() && mayHave(config.BasicAuth.Declaration):
-		c.authorization = basic(pair.Reveal())
+		c.authorization, parsed.User = credential("", parsed.User.Username()+":"+password), nil
+	case isGiven(config.Token.Declaration):
+		c.authorization = credential(saved.Token, "")
+	case isGiven(config.BasicAuth.Declaration):
+		c.authorization = credential("", saved.BasicAuth)
+	case c.isLocal() || server == own.URL:
+		c.authorization = credential(own.Token, own.BasicAuth)
 	}
-	return c, nil
+	return c, settingsErr
+}
+
+func credential(token, basicAuth string) string {
+	switch {
+	case token != "":
+		return "Bearer " + token
+	case basicAuth != "":
+		return "Basic " + base64.StdEncoding.EncodeToString([]byte(basicAuth))
+	default:
+		return ""
+	}
 }
 
 func (c *Client) isLocal() bool {

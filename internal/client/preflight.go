@@ -1,6 +1,7 @@
 package client
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -37,23 +38,19 @@ func Preflight(ctx context.Context, server string, options app.Options, ownData 
 		}
 		checks = append(checks, Check{name, err == nil, secrets.Scrub(detail)})
 	}
-	settings, _ := loadSettings(options) // reported below
-	c, err := New(server, settings)
-	if err != nil {
+	c, err := New(server, options)
+	if c == nil {
 		return nil, err
 	}
-	running := c.runtime(ctx)
-	if running.Data != "" && c.isLocal() && !ownData {
-		options.Data = running.Data
+	if data := c.runtime(ctx).Data; data != "" && c.isLocal() && !ownData {
+		options.Data = data
 	}
-	if options.Protocol == "" && c.isLocal() {
-		options.Protocol = running.Protocol
-	}
-
-	settings, err = loadSettings(options)
+	settings, err := loadSettings(options)
 	entries := config.BorrowServers.Of(settings)
-	if len(entries) == 0 && c.isLocal() {
-		entries = running.MCP.Borrowed
+	if running := app.FindRunning(options.Data); running != nil {
+		if options.Protocol = cmp.Or(options.Protocol, running.Protocol); len(entries) == 0 {
+			entries = running.Borrowed
+		}
 	}
 	borrowed, tokenErr := app.Borrowed(settings, entries, &secrets)
 	note("settings", "read from "+options.Data, errors.Join(err, tokenErr, mcp.CheckDeny(config.MCPDeny.Of(settings), api.Actions(), borrowed)))
@@ -83,7 +80,7 @@ func loadSettings(options app.Options) (config.Values, error) {
 	if loaded == nil {
 		return nil, err
 	}
-	return loaded.Started, errors.Join(err, loaded.MCPErr)
+	return loaded.Started, errors.Join(err, loaded.MCPErr, loaded.BorrowErr)
 }
 
 // runtime returns what the service says of itself, or nothing when it does not answer.

@@ -3,7 +3,9 @@ package client
 import (
 	"context"
 	"errors"
-	"net"
+	"fmt"
+	"slices"
+	"strings"
 	"sync"
 	"time"
 
@@ -18,9 +20,12 @@ import (
 // Stdio offers the service's MCP endpoint on standard input and output.
 // Whenever no service runs at a local address, it starts one, which then lives
 // as long as this does.
-func (c *Client) Stdio(ctx context.Context, options app.Options) error {
+func (c *Client) Stdio(ctx context.Context) error {
+	if err := c.checkFlagsHold(); err != nil {
+		return err
+	}
 	ctx, stop := context.WithCancel(ctx)
-	h := &host{client: c, options: options}
+	h := &host{client: c}
 	err := mcp.Relay(ctx, c.endpoint(), &sdk.StdioTransport{}, func() error { return h.ensure(ctx) })
 	stop()
 	h.running.Wait()
@@ -32,7 +37,6 @@ func (c *Client) Stdio(ctx context.Context, options app.Options) error {
 
 type host struct {
 	client  *Client
-	options app.Options
 	mu      sync.Mutex
 	running sync.WaitGroup
 	err     error
@@ -44,8 +48,8 @@ func (h *host) ensure(ctx context.Context) error {
 	h.mu.Lock()
 	defer h.mu.Unlock()
 	address := h.client.server.Host
-	for try := 1; h.client.isLocal() && h.client.server.Port() != "" && !isListening(address); try++ {
-		options := h.options
+	for try := 1; h.client.isLocal() && h.client.server.Port() != "" && !app.IsListening(address); try++ {
+		options := h.client.options
 		options.Set = append([]string{config.Listen.Key + "=" + address}, options.Set...)
 		service, err := app.Start(ctx, options)
 		if err == nil {
@@ -61,10 +65,25 @@ func (h *host) ensure(ctx context.Context) error {
 	return nil
 }
 
-func isListening(address string) bool {
-	conn, err := net.DialTimeout("tcp", address, time.Second)
-	if err == nil {
-		conn.Close()
+// checkFlagsHold refuses flags that a running service would pass over, lest the
+// operator believe that they limit the assistant.
+func (c *Client) checkFlagsHold() error {
+	if c.isLocal() && !app.IsListening(c.server.Host) {
+		return nil
 	}
-	return err == nil
+	running := app.FindRunning(c.options.Data)
+	if running == nil {
+		running = &app.Running{}
+	}
+	const advice = "a service is already running at %s without %s; stop it, or leave the flag out"
+	if path := app.Absolute(c.options.Protocol); path != "" && path != running.Protocol {
+		return fmt.Errorf(advice, c.server, "these definitions")
+	}
+	for _, pair := range c.options.Set {
+		// The server.* settings also say how to reach a service.
+		if key, _, _ := strings.Cut(pair, "="); !slices.Contains(running.Set, pair) && !strings.HasPrefix(key, "server.") {
+			return fmt.Errorf(advice, c.server, "--set "+key)
+		}
+	}
+	return nil
 }

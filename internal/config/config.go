@@ -55,6 +55,8 @@ type Config struct {
 	// MCPErr says what is wrong with an mcp.* setting. That turns the endpoint
 	// off, where any other wrong setting stops the start.
 	MCPErr error
+	// BorrowErr does the same for borrow.*, which turns only borrowing off.
+	BorrowErr error
 	// Apply, if set, is called with the values that a change would lead to. It
 	// refuses them, or returns what to do once they are saved.
 	Apply func(next Values, changed []*Declaration) (commit func(), err error)
@@ -79,12 +81,18 @@ func Load(folder string, environment, flags []string) (*Config, error) {
 		if err == nil {
 			value, err = d.parse(text)
 		}
-		switch isMCP := strings.HasPrefix(strings.ToLower(name), "mcp.") || strings.HasPrefix(name, envPrefix+"MCP_"); {
+		if d != nil {
+			name = d.Key
+		}
+		section, _, _ := strings.Cut(strings.NewReplacer(envPrefix, "", "_", ".").Replace(name), ".")
+		switch section = strings.ToLower(section); {
 		case err == nil:
 			c.Started[d] = entry{value, source}
 			delete(faults, d)
-		case isMCP:
+		case section == "mcp":
 			faults[d] = errors.Join(faults[d], fmt.Errorf("%s: %w", where, err))
+		case section == "borrow":
+			c.BorrowErr = errors.Join(c.BorrowErr, fmt.Errorf("%s: %w", where, err))
 		default:
 			fatal = errors.Join(fatal, fmt.Errorf("%s: %w", where, err))
 		}

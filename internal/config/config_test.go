@@ -52,7 +52,6 @@ func TestMistakesAreNamed(t *testing.T) {
 		{file: `{"server.token": "a", "server": {"token": "b"}}`, want: "server.token is given twice"},
 		{file: `{"server.basicAuth": "hunter2"}`, want: "server.basicAuth must be user:password"},
 		{env: "MISSIVE_SERVER_TOKN=a", want: "did you mean MISSIVE_SERVER_TOKEN?"},
-		{env: "MCP_SERVERS=http://user:hunter2@host", want: "takes name=url"},
 		{flag: "bots.rateLimit=1.5", want: "--set: bots.rateLimit must be a whole number"},
 		{flag: "bots.rateLimit", want: "write bots.rateLimit=VALUE"},
 		{flag: "server.listen=7337", want: "must be host:port"},

@@ -116,6 +116,8 @@ func checkServers(entries []string) error {
 			return fmt.Errorf("takes name=url, such as maps=http://127.0.0.1:9000/mcp; entry %d is not that", i+1)
 		case parsed.User != nil:
 			return fmt.Errorf("has a password in the URL of %s; use borrow.token", name)
+		case strings.Contains(address, "****"):
+			return fmt.Errorf("has a blanked key in the URL of %s; write it in full", name)
 		case seen[strings.ToLower(name)]:
 			return fmt.Errorf("names %s twice", name)
 		}

@@ -17,9 +17,10 @@ import (
 )
 
 const (
-	maxLines     = 5000
-	maxBytes     = 4 << 20
-	maxLineBytes = 8 << 10
+	maxLines      = 5000
+	maxBytes      = 4 << 20
+	maxLineBytes  = 8 << 10
+	writePatience = 500 * time.Millisecond
 )
 
 // Line is one line of the log.
@@ -39,6 +40,8 @@ type Console struct {
 
 	writing sync.Mutex
 	out     io.Writer
+	stuck   chan struct{} // closed when a write that took too long has ended
+	skipped int
 
 	mu    sync.Mutex
 	lines []Line
@@ -78,7 +81,7 @@ func (c *Console) Read(q Query) (lines []Line, more bool) {
 	return lines, false
 }
 
-func (c *Console) add(line Line) error {
+func (c *Console) add(line Line) {
 	c.mu.Lock()
 	c.last++
 	line.ID = c.last
@@ -87,11 +90,34 @@ func (c *Console) add(line Line) error {
 		c.lines, c.bytes = c.lines[1:], c.bytes-len(c.lines[0].Message)
 	}
 	c.mu.Unlock()
+	c.print(fmt.Sprintf("%s %-5s %s\n", line.Time.Format(time.DateTime), line.level.CapitalString(), line.Message))
+}
 
+// print does not let an output that no one reads, such as a paused terminal,
+// stop the bots: it skips lines until the output moves again.
+func (c *Console) print(text string) {
 	c.writing.Lock()
 	defer c.writing.Unlock()
-	_, err := fmt.Fprintf(c.out, "%s %-5s %s\n", line.Time.Format(time.DateTime), line.level.CapitalString(), line.Message)
-	return err
+	if c.stuck != nil {
+		select {
+		case <-c.stuck:
+			text = fmt.Sprintf("(%d lines were skipped here; read-logs has them)\n%s", c.skipped, text)
+			c.stuck, c.skipped = nil, 0
+		default:
+			c.skipped++
+			return
+		}
+	}
+	done := make(chan struct{})
+	go func() {
+		defer close(done)
+		fmt.Fprint(c.out, text)
+	}()
+	select {
+	case <-done:
+	case <-time.After(writePatience):
+		c.stuck = done
+	}
 }
 
 // core is the console as zap sees it.
@@ -118,9 +144,10 @@ func (c core) Write(entry zapcore.Entry, fields []zapcore.Field) error {
 	if len(message) > maxLineBytes {
 		message = strings.ToValidUTF8(message[:maxLineBytes], "") + "…"
 	}
-	return c.console.add(Line{
+	c.console.add(Line{
 		Time: entry.Time.Truncate(time.Millisecond), Level: entry.Level.String(), Group: entry.LoggerName, Message: message, level: entry.Level,
 	})
+	return nil
 }
 
 func (core) Sync() error { return nil }

@@ -35,3 +35,15 @@ func TestTheLogIsBounded(t *testing.T) {
 		}
 	}
 }
+
+func TestAnOutputThatNoOneReadsStopsNothing(t *testing.T) {
+	reader, writer := io.Pipe()
+	defer reader.Close() //nolint:errcheck // it frees the stuck write
+	console := logs.New(writer, func(text string) string { return text })
+	for range 1000 {
+		console.Logger().Info("Line")
+	}
+	if lines, _ := console.Read(logs.Query{Limit: 10_000, Shows: everything}); len(lines) != 1000 {
+		t.Errorf("%d lines are kept", len(lines))
+	}
+}

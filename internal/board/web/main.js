@@ -46,6 +46,7 @@ let leaving = new AbortController();
 
 async function route() {
   leaving.abort();
+  for (const dialog of document.querySelectorAll('dialog')) dialog.close();
   const { signal } = (leaving = new AbortController());
   try {
     const [section = 'bots', ...path] = location.hash.split('/').slice(1).filter(Boolean).map(decodeURIComponent);

@@ -59,15 +59,17 @@ export function follow(query, signal, listener) {
 export function coalesce(work, pauseMillis = 100) {
   let running = false;
   let wanted = false;
+  let rested = Promise.resolve();
   return async () => {
     wanted = true;
     if (running) return;
     running = true;
     try {
       while (wanted) {
+        await rested;
         wanted = false;
         await work();
-        await new Promise((resolve) => setTimeout(resolve, pauseMillis));
+        rested = new Promise((resolve) => setTimeout(resolve, pauseMillis));
       }
     } finally {
       running = false;

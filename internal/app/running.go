@@ -1,0 +1,61 @@
+package app
+
+import (
+	"bytes"
+	"net"
+	"os"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"github.com/go-json-experiment/json"
+	"github.com/natefinch/atomic"
+
+	"github.com/missive/missive/internal/config"
+)
+
+const runningFile = "running.json"
+
+// Running is how the service on a data folder was started. Its clients read it,
+// because the settings may have changed since. It is as secret as they are.
+type Running struct {
+	URL       string   `json:"url"`
+	Token     string   `json:"token"`
+	BasicAuth string   `json:"basicAuth"`
+	Borrowed  []string `json:"borrowed"`
+	Protocol  string   `json:"protocol"`
+	Set       []string `json:"set"`
+}
+
+func (a *App) announce(options Options) error {
+	settings := a.Config.Started
+	text, err := json.Marshal(Running{
+		URL: a.info.URL, Token: config.Token.Of(settings).Reveal(), BasicAuth: config.BasicAuth.Of(settings).Reveal(),
+		Borrowed: config.BorrowServers.Of(settings), Protocol: Absolute(options.Protocol), Set: options.Set,
+	})
+	if err != nil {
+		return err
+	}
+	path := filepath.Join(options.Data, runningFile)
+	a.onClose(func() { _ = os.Remove(path) }) // one that is left is found stale
+	return atomic.WriteFile(path, bytes.NewReader(text))
+}
+
+// FindRunning returns the service that runs on a data folder, or nil.
+func FindRunning(folder string) *Running {
+	var running Running
+	text, err := os.ReadFile(filepath.Join(folder, runningFile))
+	if err != nil || json.Unmarshal(text, &running) != nil || !IsListening(strings.TrimPrefix(running.URL, "http://")) {
+		return nil
+	}
+	return &running
+}
+
+// IsListening reports whether something accepts connections at an address.
+func IsListening(address string) bool {
+	conn, err := net.DialTimeout("tcp", address, time.Second)
+	if err == nil {
+		conn.Close()
+	}
+	return err == nil
+}
