@@ -41,6 +41,7 @@ type Sink interface {
 // Traffic is a frame on a bot's socket, with its secrets blanked.
 type Traffic struct {
 	Outgoing bool
+	Envelope *protocol.Envelope
 	Frame    protocol.Frame
 	// Err says why a message was not sent, or a frame could not be opened.
 	Err error
@@ -53,6 +54,8 @@ type Dialer interface {
 
 // Route is where a bot goes, and how.
 type Route struct {
+	// Gate checks the bot's own messages. It must keep to one build, though its rules may change.
+	Gate func() *validate.Gate
 	// Address is the login server's when there is an Account, and else the game server's.
 	Address string
 	Account *Account
@@ -73,7 +76,7 @@ type Account struct {
 // Options give a bot what it needs from the program around it. The functions
 // are asked anew each time, so that what they return may change.
 type Options struct {
-	Gate  func() *validate.Gate
+	// Route is asked at each connection.
 	Route func() (Route, error)
 	Sink  Sink
 	// RateLimit, if set, returns the most messages a second, or 0 for no limit.
@@ -166,6 +169,16 @@ func (b *Bot) tell(cause error) {
 		b.lastErr = cause
 	}
 	b.options.Sink.State(b.name, b.state, cause)
+}
+
+// Gate returns the gate of the build that the bot connected with, or nil when it takes no messages.
+func (b *Bot) Gate() *validate.Gate {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	if b.link == nil {
+		return nil
+	}
+	return b.link.gate()
 }
 
 // Status is what is known of a bot.

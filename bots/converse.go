@@ -19,12 +19,12 @@ import (
 type fields map[string]any
 
 // compose passes one of the bot's own messages through the gate, like any other.
-func (b *Bot) compose(name string, values fields) (validate.Checked, error) {
+func (l *link) compose(name string, values fields) (validate.Checked, error) {
 	text, err := json.Marshal(values)
 	if err != nil {
 		return validate.Checked{}, finalError{err}
 	}
-	checked, err := b.options.Gate().Check(validate.Draft{Name: name, Fields: text})
+	checked, err := l.gate().Check(validate.Draft{Name: name, Fields: text})
 	if err != nil {
 		return checked, final("cannot send %s: %w", name, err)
 	}
@@ -32,11 +32,11 @@ func (b *Bot) compose(name string, values fields) (validate.Checked, error) {
 }
 
 // expecting prepares to wait for those of some replies that the build has.
-func (b *Bot) expecting(request validate.Checked, replies ...string) *expectation {
+func (l *link) expecting(request validate.Checked, replies ...string) *expectation {
 	expect := newExpectation(request.Frame(), nil)
 	expect.own = true
 	for _, name := range replies {
-		if m, err := b.options.Gate().Catalogue().Lookup(name); err == nil {
+		if m, err := l.gate().Catalogue().Lookup(name); err == nil {
 			expect.replies = append(expect.replies, m)
 		}
 	}
@@ -44,12 +44,12 @@ func (b *Bot) expecting(request validate.Checked, replies ...string) *expectatio
 }
 
 // converse sends one of the bot's own messages, and returns its reply.
-func (b *Bot) converse(ctx context.Context, l *link, patience time.Duration, name string, values fields, replies ...string) (protocol.Frame, error) {
-	request, err := b.compose(name, values)
+func (l *link) converse(ctx context.Context, patience time.Duration, name string, values fields, replies ...string) (protocol.Frame, error) {
+	request, err := l.compose(name, values)
 	if err != nil {
 		return protocol.Frame{}, err
 	}
-	return l.exchange(ctx, patience, request, b.expecting(request, replies...))
+	return l.exchange(ctx, patience, request, l.expecting(request, replies...))
 }
 
 func (l *link) exchange(ctx context.Context, patience time.Duration, request validate.Checked, expect *expectation) (protocol.Frame, error) {
@@ -62,7 +62,7 @@ func (l *link) exchange(ctx context.Context, patience time.Duration, request val
 func (l *link) reply(ctx context.Context, patience time.Duration, expect *expectation) (protocol.Frame, error) {
 	ctx, cancel := context.WithTimeout(ctx, patience)
 	defer cancel()
-	outcome, name := l.await(ctx, expect), expect.request.Message.Desc.Name()
+	outcome, name := l.await(ctx, expect), expect.request.Message.ShortName
 	switch {
 	case outcome.Err == nil:
 		return outcome.raw, nil

@@ -21,15 +21,12 @@ func (states) Traffic(string, bots.Traffic)                {}
 func Example() {
 	messages := catalogue.New(protocol.Starter())
 	gate := validate.New(messages)
-	server, _ := sandbox.Listen(messages, "127.0.0.1:0", "127.0.0.1:0", zap.NewNop())
+	server, _ := sandbox.Listen(gate.Catalogue, "127.0.0.1:0", "127.0.0.1:0", zap.NewNop())
 	defer server.Close()
 
 	sink := make(states, 8)
-	bot := bots.New("scout", bots.Options{
-		Gate:  func() *validate.Gate { return gate },
-		Route: func() (bots.Route, error) { return bots.Route{Address: server.GameAddress()}, nil },
-		Sink:  sink,
-	})
+	route := bots.Route{Address: server.GameAddress(), Gate: func() *validate.Gate { return gate }}
+	bot := bots.New("scout", bots.Options{Route: func() (bots.Route, error) { return route, nil }, Sink: sink})
 	bot.Connect()
 	defer bot.Disconnect()
 	fmt.Println(<-sink, <-sink)

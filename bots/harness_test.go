@@ -61,7 +61,8 @@ type testBot struct {
 
 func connect(t *testing.T, gate *validate.Gate, route bots.Route, adjust ...func(*bots.Options)) testBot {
 	b := testBot{recorder: &recorder{}, t: t, gate: gate}
-	options := bots.Options{Gate: func() *validate.Gate { return gate }, Route: func() (bots.Route, error) { return route, nil }, Sink: b.recorder}
+	route.Gate = func() *validate.Gate { return gate }
+	options := bots.Options{Route: func() (bots.Route, error) { return route, nil }, Sink: b.recorder}
 	for _, change := range adjust {
 		change(&options)
 	}
@@ -119,7 +120,7 @@ type practice struct {
 
 func newPractice(t *testing.T, gate *validate.Gate) practice {
 	p := practice{game: &testkit.FaultyListener{Listener: testkit.Listen(t)}, login: &testkit.FaultyListener{Listener: testkit.Listen(t)}}
-	p.Server = sandbox.Serve(gate.Catalogue(), p.game, p.login, zap.NewNop())
+	p.Server = sandbox.Serve(gate.Catalogue, p.game, p.login, zap.NewNop())
 	t.Cleanup(p.Close)
 	return p
 }

@@ -38,6 +38,7 @@ type link struct {
 	bot      *Bot
 	conn     net.Conn
 	envelope *protocol.Envelope
+	gate     func() *validate.Gate
 
 	wake       chan struct{} // there is something to write
 	mapChanged chan struct{}
@@ -63,9 +64,9 @@ type outgoing struct {
 	expect *expectation
 }
 
-func newLink(bot *Bot, conn net.Conn, envelope *protocol.Envelope) *link {
+func newLink(bot *Bot, conn net.Conn, envelope *protocol.Envelope, gate func() *validate.Gate) *link {
 	l := &link{
-		bot: bot, conn: conn, envelope: envelope,
+		bot: bot, conn: conn, envelope: envelope, gate: gate,
 		wake: make(chan struct{}, 1), mapChanged: make(chan struct{}, 1), ended: make(chan struct{}),
 		written: make(chan struct{}), readEnded: make(chan struct{}),
 	}
@@ -249,7 +250,7 @@ func (l *link) tellUnsent(batch []outgoing, cause error) {
 
 // tell passes traffic to the sink, and returns the frame as the sink saw it.
 func (l *link) tell(traffic Traffic) protocol.Frame {
-	traffic.Frame = l.bot.options.Secrets.Witness(traffic.Frame)
+	traffic.Envelope, traffic.Frame = l.envelope, l.bot.options.Secrets.Witness(traffic.Frame)
 	l.bot.options.Sink.Traffic(l.bot.name, traffic)
 	return traffic.Frame
 }

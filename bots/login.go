@@ -58,7 +58,7 @@ func (b *Bot) getAdmission(ctx context.Context, route Route) (*admission, error)
 	if err != nil {
 		return nil, err
 	}
-	reply, err := b.converse(ctx, l, stepTimeout, "SelectServerRequest", fields{"server": server}, "SelectServerResponse")
+	reply, err := l.converse(ctx, stepTimeout, "SelectServerRequest", fields{"server": server}, "SelectServerResponse")
 	if err != nil {
 		return nil, err
 	}
@@ -91,8 +91,13 @@ type identification struct {
 // identify shows the token, and returns the id of the game server to go to.
 func (b *Bot) identify(ctx context.Context, l *link, account *Account) (server int, err error) {
 	// The short name would mean the game server's message.
-	request := l.envelope.Message.Package() + ".IdentificationRequest"
-	reply, err := b.converse(ctx, l, stepTimeout, request,
+	request := "IdentificationRequest"
+	for _, m := range l.envelope.Message.Build().Messages {
+		if m.Login && m.ShortName == request {
+			request = m.FullName
+		}
+	}
+	reply, err := l.converse(ctx, stepTimeout, request,
 		fields{"client_version": account.ClientVersion, "tokenRequest": fields{"token": account.Token.Reveal()}}, "IdentificationResponse")
 	if err != nil {
 		return 0, err
@@ -126,7 +131,7 @@ func (b *Bot) identify(ctx context.Context, l *link, account *Account) (server i
 
 func (b *Bot) enterGame(ctx context.Context, l *link, ticket, characterName string) error {
 	const refused = "AuthenticationTicketRefusedEvent"
-	reply, err := b.converse(ctx, l, stepTimeout, "IdentificationRequest",
+	reply, err := l.converse(ctx, stepTimeout, "IdentificationRequest",
 		fields{"ticket_key": ticket, "language_code": "en"}, "AuthenticationTicketAcceptedEvent", refused)
 	if err != nil {
 		return err
@@ -137,7 +142,7 @@ func (b *Bot) enterGame(ctx context.Context, l *link, ticket, characterName stri
 	if err := b.selectCharacter(ctx, l, characterName); err != nil {
 		return err
 	}
-	if _, err := b.converse(ctx, l, stepTimeout, "ContextCreationRequest", nil, "MapCurrentEvent"); err != nil {
+	if _, err := l.converse(ctx, stepTimeout, "ContextCreationRequest", nil, "MapCurrentEvent"); err != nil {
 		return err
 	}
 	<-l.mapChanged // signalled by that event, and dealt with here
@@ -145,7 +150,7 @@ func (b *Bot) enterGame(ctx context.Context, l *link, ticket, characterName stri
 }
 
 func (b *Bot) selectCharacter(ctx context.Context, l *link, name string) error {
-	reply, err := b.converse(ctx, l, stepTimeout, "CharacterListRequest", nil, "CharacterListEvent")
+	reply, err := l.converse(ctx, stepTimeout, "CharacterListRequest", nil, "CharacterListEvent")
 	if err != nil {
 		return err
 	}
@@ -164,12 +169,12 @@ func (b *Bot) selectCharacter(ctx context.Context, l *link, name string) error {
 	b.mu.Unlock()
 
 	const selection = "CharacterSelectionEvent"
-	request, err := b.compose("CharacterSelectionRequest", fields{"character_id": chosen.ID})
+	request, err := l.compose("CharacterSelectionRequest", fields{"character_id": chosen.ID})
 	if err != nil {
 		return err
 	}
 	// A successful selection is followed by the end of loading; a failed one is the end.
-	expect := b.expecting(request, selection, "CharacterLoadingCompleteEvent")
+	expect := l.expecting(request, selection, "CharacterLoadingCompleteEvent")
 	expect.accepts = func(frame protocol.Frame) bool {
 		event, _ := read[selectionEvent](frame)
 		return event.Success == nil
@@ -195,6 +200,6 @@ func choose(characters []character, name string) (character, error) {
 }
 
 func (b *Bot) lookAround(ctx context.Context, l *link) error {
-	_, err := b.converse(ctx, l, stepTimeout, "MapInformationRequest", fields{"map_id": id(b.Status().Map)}, "MapComplementaryInformationEvent")
+	_, err := l.converse(ctx, stepTimeout, "MapInformationRequest", fields{"map_id": id(b.Status().Map)}, "MapComplementaryInformationEvent")
 	return err
 }

@@ -16,17 +16,16 @@ var ErrCannotMove = errors.New("cannot move")
 // it at once. When the server has accepted it, the bot confirms. done gets the
 // outcome, and a failure is told to the sink too.
 func (b *Bot) Move(to grid.Cell) (path []grid.Cell, done <-chan error, err error) {
-	path, mapID, err := b.plan(to)
+	l, path, mapID, err := b.plan(to)
 	if err != nil {
 		return nil, nil, err
 	}
 	const refused = "MapMovementRefusedEvent"
-	var l *link
 	var expect *expectation
-	request, err := b.compose("MapMovementRequest", fields{"key_cells": grid.KeyCells(path), "map_id": mapID})
+	request, err := l.compose("MapMovementRequest", fields{"key_cells": grid.KeyCells(path), "map_id": mapID})
 	if err == nil {
-		expect = b.expecting(request, "MapMovementEvent", refused)
-		l, err = b.admit([]validate.Checked{request}, expect)
+		expect = l.expecting(request, "MapMovementEvent", refused)
+		_, err = b.admit([]validate.Checked{request}, expect)
 	}
 	if err != nil {
 		b.stopMoving()
@@ -41,7 +40,7 @@ func (b *Bot) Move(to grid.Cell) (path []grid.Cell, done <-chan error, err error
 		case reply.Name() == refused:
 			err = errors.New("the server refused the path")
 		default:
-			confirmation, err = b.compose("MapMovementConfirmRequest", nil)
+			confirmation, err = l.compose("MapMovementConfirmRequest", nil)
 		}
 		// Whoever sees the confirmation may move again at once.
 		b.mu.Lock()
@@ -59,11 +58,11 @@ func (b *Bot) Move(to grid.Cell) (path []grid.Cell, done <-chan error, err error
 }
 
 // plan finds the path, and marks the bot as moving.
-func (b *Bot) plan(to grid.Cell) (path []grid.Cell, mapID id, err error) {
+func (b *Bot) plan(to grid.Cell) (l *link, path []grid.Cell, mapID id, err error) {
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	if err := b.ready(); err != nil {
-		return nil, 0, err
+		return nil, nil, 0, err
 	}
 	self, placed := b.world.actors[b.world.character.ID]
 	why := ""
@@ -84,10 +83,10 @@ func (b *Bot) plan(to grid.Cell) (path []grid.Cell, mapID id, err error) {
 		}
 	}
 	if why != "" {
-		return nil, 0, fmt.Errorf("%w to cell %d: %s", ErrCannotMove, to, why)
+		return nil, nil, 0, fmt.Errorf("%w to cell %d: %s", ErrCannotMove, to, why)
 	}
 	b.moving = true
-	return path, b.world.mapID, nil
+	return b.link, path, b.world.mapID, nil
 }
 
 func (b *Bot) stopMoving() {

@@ -65,7 +65,7 @@ func TestTwoBotsPlayAndOutliveARestart(t *testing.T) {
 			p.Close()
 			ann.reaches(bots.Connecting)
 			bob.reaches(bots.Connecting)
-			t.Cleanup(testkit.Must(sandbox.Listen(gate.Catalogue(), p.GameAddress(), p.LoginAddress(), zap.NewNop())).Close)
+			t.Cleanup(testkit.Must(sandbox.Listen(gate.Catalogue, p.GameAddress(), p.LoginAddress(), zap.NewNop())).Close)
 			ann.reaches(bots.InGame)
 			bobSees(300)
 			if sent := ann.named("ChatChannelMessageRequest"); len(sent) != 1 {
@@ -103,7 +103,7 @@ func TestChangingMaps(t *testing.T) {
 
 func TestEachFailureSaysWhy(t *testing.T) {
 	t.Parallel()
-	denying, _, _ := starter.With(validate.Rules{Deny: []string{"CharacterListRequest"}})
+	denying, _ := starter.With(validate.Rules{Deny: []string{"CharacterListRequest"}})
 	for want, spoil := range map[string]func(practice, *bots.Route){
 		"cannot reach the login server":                  func(p practice, _ *bots.Route) { p.login.Close() },
 		"cannot reach the game server":                   func(p practice, _ *bots.Route) { p.game.Close() },

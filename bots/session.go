@@ -99,7 +99,7 @@ const (
 )
 
 func (b *Bot) dial(ctx context.Context, route Route, address, server string) (*link, error) {
-	envelope, err := b.options.Gate().Catalogue().Build().Envelope(server == loginServer)
+	envelope, err := route.Gate().Catalogue().Build().Envelope(server == loginServer)
 	if err != nil {
 		return nil, finalError{err}
 	}
@@ -113,7 +113,7 @@ func (b *Bot) dial(ctx context.Context, route Route, address, server string) (*l
 	if err != nil {
 		return nil, fmt.Errorf("cannot reach the %s server: %w", server, err)
 	}
-	return newLink(b, conn, envelope), nil
+	return newLink(b, conn, envelope, route.Gate), nil
 }
 
 func (b *Bot) keepAlive(ctx context.Context, l *link) error {
@@ -129,7 +129,7 @@ func (b *Bot) keepAlive(ctx context.Context, l *link) error {
 			silent, heard = 0, now
 		}
 		// Waiting for the pong keeps it from passing for the answer to someone else's ping.
-		_, err := b.converse(ctx, l, pingEvery, "PingRequest", fields{"quiet": true}, "PongEvent")
+		_, err := l.converse(ctx, pingEvery, "PingRequest", fields{"quiet": true}, "PongEvent")
 		if _, refused := errors.AsType[finalError](err); refused {
 			return err
 		}

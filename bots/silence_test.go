@@ -48,7 +48,7 @@ func TestASilentServerIsGivenUpAndTriedAgain(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		dialer := pipeDialer{make(pipes), make(pipes)}
 		game := &testkit.FaultyListener{Listener: dialer.game}
-		t.Cleanup(sandbox.Serve(starter.Catalogue(), game, dialer.login, zap.NewNop()).Close)
+		t.Cleanup(sandbox.Serve(starter.Catalogue, game, dialer.login, zap.NewNop()).Close)
 		b := connect(t, starter, bots.Route{Address: "login", Account: &bots.Account{Token: secret.New("ann")}, Dialer: dialer})
 
 		time.Sleep(10 * time.Minute)

@@ -39,12 +39,21 @@ func New(build *protocol.Build) *Catalogue {
 		c.names.Alias(m.FullName, m)
 		for i := range m.Fields {
 			c.fields[m.Index].Add(m.Fields[i].Name, i)
-			c.fields[m.Index].Alias(m.Fields[i].JSONName, i)
 		}
+		for i := range m.Fields {
+			c.fields[m.Index].Alias(m.Fields[i].JSONName, i)
+			c.fields[m.Index].Alias(m.Fields[i].WireName, i)
+		}
+	}
+	for _, m := range build.Messages {
+		c.names.Alias(m.WireName, m)
 	}
 	for _, enum := range build.Enums {
 		for _, value := range enum.Values {
 			c.values[enum.Index].Add(value.Name, value.Number)
+		}
+		for _, value := range enum.Values {
+			c.values[enum.Index].Alias(value.WireName, value.Number)
 		}
 	}
 	c.endings = sync.OnceValue(c.indexEndings)
@@ -67,14 +76,10 @@ func (c *Catalogue) indexEndings() *Names[*protocol.Message] {
 // Build returns the build that c indexes.
 func (c *Catalogue) Build() *protocol.Build { return c.build }
 
-// Lookup finds a message by its short name, full name or type URL, as [Names]
-// matches them. The error is a [*NameError].
+// Lookup finds a message by its short name, full name, wire name or type URL,
+// as [Names] matches them. The error is a [*NameError].
 func (c *Catalogue) Lookup(name string) (*protocol.Message, error) {
-	bare := strings.TrimPrefix(strings.TrimSpace(name[strings.LastIndexByte(name, '/')+1:]), ".")
-	found := c.names.Find(bare)
-	if len(found) == 0 {
-		found = c.endings().Find(bare)
-	}
+	found := c.Find(name)
 	if len(found) == 1 {
 		return found[0], nil
 	}
@@ -83,23 +88,60 @@ func (c *Catalogue) Lookup(name string) (*protocol.Message, error) {
 		err.Candidates = append(err.Candidates, m.Name)
 	}
 	if !err.Ambiguous {
-		err.Candidates = c.suggest(bare[strings.LastIndexByte(bare, '.')+1:])
+		c.explain(err, bareName(name))
 	}
 	return nil, err
 }
 
-// suggest offers near spellings or, failing that, messages with the same words.
-func (c *Catalogue) suggest(name string) []string {
-	if near := c.names.Nearest(name); len(near) > 0 {
-		return near
+// Find returns every message that a name may mean. The slice must not be changed.
+func (c *Catalogue) Find(name string) []*protocol.Message {
+	if found := c.names.Find(bareName(name)); len(found) > 0 {
+		return found
 	}
-	var names []string
-	for _, m := range c.Search(name) {
-		if names = append(names, m.Name); len(names) == maxSuggestions {
-			break
+	return c.endings().Find(bareName(name))
+}
+
+func bareName(name string) string {
+	return strings.TrimPrefix(strings.TrimSpace(name[strings.LastIndexByte(name, '/')+1:]), ".")
+}
+
+// explain says that a message was left out, or else offers near spellings or,
+// failing that, messages with the same words.
+func (c *Catalogue) explain(err *NameError, name string) {
+	for _, omission := range c.build.Omissions {
+		if strings.HasSuffix("."+omission.Name, "."+name) && name != "" {
+			err.Omission = omission.String()
+			return
 		}
 	}
-	return names
+	short := name[strings.LastIndexByte(name, '.')+1:]
+	if err.Candidates = c.names.Nearest(short); len(err.Candidates) > 0 {
+		// Any three letters are close to some wire name.
+		err.Misspelt = !protocol.LooksObfuscated(short) && isTypo(short, err.Candidates[0])
+		return
+	}
+	for _, m := range c.Search(short) {
+		if err.Candidates = append(err.Candidates, m.Name); len(err.Candidates) == maxSuggestions {
+			return
+		}
+	}
+}
+
+// Frames opens some bytes as frames of the game server or the login server or,
+// given a message's name, as its bare payload.
+func (c *Catalogue) Frames(data []byte, name string, login bool) ([]protocol.Frame, error) {
+	if name != "" {
+		m, err := c.Lookup(name)
+		if err != nil {
+			return nil, err
+		}
+		return []protocol.Frame{{Kind: m.Kind, UID: protocol.NoUID, Message: m, Payload: data}}, nil
+	}
+	envelope, err := c.build.Envelope(login)
+	if err != nil {
+		return nil, err
+	}
+	return envelope.OpenAll(data)
 }
 
 // Fields returns the names of a message's fields, which lead to their places
@@ -113,6 +155,10 @@ func (c *Catalogue) Values(e *protocol.Enum) *Names[int32] { return &c.values[e.
 type NameError struct {
 	Name      string
 	Ambiguous bool
+	// Misspelt is set when the name is a slip or two away from a message's.
+	Misspelt bool
+	// Omission says why a message of that name was left out of the build.
+	Omission string
 	// Candidates are the messages that an ambiguous name fits, or else the nearest.
 	Candidates []string
 }
@@ -121,6 +167,8 @@ func (e *NameError) Error() string {
 	switch {
 	case e.Name == "":
 		return `the message has no name; write it as {"name": "PingRequest", "fields": {}}`
+	case e.Omission != "":
+		return "the definitions of this message are broken: " + e.Omission
 	case e.Ambiguous:
 		return fmt.Sprintf("%s fits several messages; write %s", Quote(e.Name), Alternatives(e.Candidates))
 	case len(e.Candidates) > 0:

@@ -21,6 +21,7 @@ type Entry struct {
 	Replies []string      `json:"replies,omitempty" doc:"What the server is likely to answer."`
 
 	FullName string              `json:"fullName,omitempty"`
+	WireName string              `json:"wireName,omitempty" doc:"Its name in type URLs, when that is not its full name."`
 	Types    map[string]Fields   `json:"types,omitempty" doc:"The messages that the fields need, at any depth."`
 	Enums    map[string][]string `json:"enums,omitempty" doc:"The values of the enums that they need."`
 	UsedBy   []string            `json:"usedBy,omitempty" doc:"The messages that have it as a field."`
@@ -64,6 +65,9 @@ func (c *Catalogue) Summarize(m *protocol.Message) Entry {
 func (c *Catalogue) Describe(m *protocol.Message) Entry {
 	entry := c.Summarize(m)
 	entry.FullName, entry.Example = m.FullName, Example(m)
+	if m.WireName != m.FullName {
+		entry.WireName = m.WireName
+	}
 	entry.Types, entry.Enums = map[string]Fields{}, map[string][]string{}
 	for _, user := range c.build.Messages {
 		if slices.ContainsFunc(user.Fields, func(f protocol.Field) bool { return f.Value().Message == m }) {
@@ -84,7 +88,7 @@ func describeFields(m *protocol.Message) Fields {
 	fields := make(Fields, len(m.Fields))
 	for i := range m.Fields {
 		f := &m.Fields[i]
-		fields[i] = Field{f.Name, declare(f)}
+		fields[i] = Field{f.Name, declare(f, TypeName(f.Value()))}
 		if f.Comment != "" {
 			fields[i].Declaration += " // " + f.Comment
 		}
@@ -92,8 +96,8 @@ func describeFields(m *protocol.Message) Fields {
 	return fields
 }
 
-func declare(f *protocol.Field) string {
-	switch name := TypeName(f.Value()); {
+func declare(f *protocol.Field, name string) string {
+	switch {
 	case f.Map:
 		return fmt.Sprintf("map<%s, %s>", f.Message.Fields[0].Type, name)
 	case f.List:

@@ -96,6 +96,11 @@ func (n *Names[T]) Advise(typed string) string {
 	return "use " + Alternatives(n.all)
 }
 
+func isTypo(typed, known string) bool {
+	const slips = 2
+	return editDistance(string(appendFolded(nil, typed)), string(appendFolded(nil, known)), slips) <= slips
+}
+
 // isPart reports whether a typed name lacks a part of a known one, as "cells"
 // for "keycells", or adds a little to it.
 func isPart(typed, known string) bool {

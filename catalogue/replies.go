@@ -49,11 +49,11 @@ func (c *Catalogue) pairReplies() map[*protocol.Message][]*protocol.Message {
 	words := map[*protocol.Message][]string{}
 	requests := map[string][]*protocol.Message{}
 	for _, m := range c.build.Messages {
-		words[m] = slices.DeleteFunc(stems.stems(string(m.Desc.Name())), func(stem string) bool {
+		words[m] = slices.DeleteFunc(stems.stems(m.ShortName), func(stem string) bool {
 			return stem == "request" || stem == "respons" || stem == "event"
 		})
 		if m.Kind == protocol.Request && len(words[m]) > 0 {
-			requests[m.Package()] = append(requests[m.Package()], m)
+			requests[m.Package] = append(requests[m.Package], m)
 		}
 	}
 	replies := map[*protocol.Message][]*protocol.Message{}
@@ -63,7 +63,7 @@ func (c *Catalogue) pairReplies() map[*protocol.Message][]*protocol.Message {
 		}
 		var best []*protocol.Message
 		fewestExtra := maxExtraWords
-		for _, request := range requests[reply.Package()] {
+		for _, request := range requests[reply.Package] {
 			extra := len(words[reply]) - len(words[request])
 			if extra > fewestExtra || extra > len(words[request]) || !containsAll(words[reply], words[request]) {
 				continue

@@ -69,7 +69,7 @@ func indexWords(build *protocol.Build) *wordIndex {
 				index.weights[stem][m.Index] = max(index.weights[stem][m.Index], weight)
 			}
 		}
-		localName := strings.TrimPrefix(m.FullName, m.Package()+".")
+		localName := strings.TrimPrefix(m.FullName, m.Package+".")
 		add(localName, inName)
 		index.nameWords[m.Index] = max(len(stemsOf[localName]), 1)
 		add(topic(m), inPackage)
@@ -98,10 +98,10 @@ func topic(m *protocol.Message) string {
 	if m.Login {
 		return "login"
 	}
-	if _, own, ok := strings.Cut(m.Package(), ".protocol"); ok {
+	if _, own, ok := strings.Cut(m.Package, ".protocol"); ok {
 		return own
 	}
-	return m.Package()
+	return m.Package
 }
 
 // Search returns the messages that fit some words, best first. It looks in

@@ -3,6 +3,7 @@ package protocol
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"google.golang.org/protobuf/encoding/protowire"
 	"google.golang.org/protobuf/reflect/protoreflect"
@@ -18,11 +19,47 @@ type Build struct {
 	// definitions do not have it.
 	Game, Login *Envelope
 
-	byFullName map[string]*Message
+	// Omissions are what was left out as broken, and Misfits what is wrong with
+	// the entries of the mapping that were passed over.
+	Omissions []Omission
+	Misfits   []string
+
+	byName map[string]*Message
 }
 
-// Message returns the message with exactly this full name, or nil.
-func (b *Build) Message(fullName string) *Message { return b.byFullName[fullName] }
+// Message returns the message with exactly this full name or wire name, or nil.
+func (b *Build) Message(name string) *Message { return b.byName[name] }
+
+// Naming is what a message or an enum is called. Names are clear ones wherever
+// the definitions or a mapping give them.
+type Naming struct {
+	// Name is the shortest name that means this type alone.
+	Name      string
+	FullName  string
+	ShortName string // the last part of FullName
+	// WireName stands in type URLs.
+	WireName string
+	Package  string
+	// Parent is the message that the type is declared in, or nil.
+	Parent *Message
+	// Mapped is set when a mapping has paired the type's two names.
+	Mapped bool
+	// Declared is the type's place in the order of declaration.
+	Declared int
+}
+
+// TopLevel reports whether the type is declared outside any other.
+func (n *Naming) TopLevel() bool { return n.Parent == nil }
+
+// Obfuscated reports whether the type has no clear name.
+func (n *Naming) Obfuscated() bool { return !n.Mapped && LooksObfuscated(n.ShortName) }
+
+// LooksObfuscated reports whether the name of a type or an enum value is of the
+// kind that the obfuscator makes: a few small letters.
+func LooksObfuscated(name string) bool {
+	const longest = 5
+	return len(name) <= longest && !strings.ContainsFunc(name, func(r rune) bool { return r < 'a' || r > 'z' })
+}
 
 // Kind is the part that a message plays.
 type Kind string
@@ -41,11 +78,9 @@ func (k Kind) Sendable() bool { return k == Request || k == Unknown }
 
 // Message is the table of one message type.
 type Message struct {
-	// Name is the shortest name that means this message alone.
-	Name     string
-	FullName string
-	Comment  string
-	Kind     Kind
+	Naming
+	Comment string
+	Kind    Kind
 	// Login is set for the login server's messages.
 	Login bool
 	// InEnvelope is set for the messages that make up an envelope.
@@ -58,24 +93,18 @@ type Message struct {
 	HasRequired bool
 	// Index is the message's place in [Build.Messages].
 	Index int
-	Desc  protoreflect.MessageDescriptor
 
 	build *Build
 }
-
-// TopLevel reports whether the message is declared outside any other.
-func (m *Message) TopLevel() bool {
-	_, ok := m.Desc.Parent().(protoreflect.FileDescriptor)
-	return ok
-}
-
-// Package returns the name of the message's protobuf package.
-func (m *Message) Package() string { return string(m.Desc.ParentFile().Package()) }
 
 // Field is one field of a message.
 type Field struct {
 	Name     string
 	JSONName string
+	// WireName is what the obfuscated definitions call the field.
+	WireName string
+	// Declared is the field's place in the order of declaration.
+	Declared int
 	Comment  string
 	Number   protowire.Number
 	Type     protoreflect.Kind
@@ -107,6 +136,18 @@ func (f *Field) Value() *Field {
 	return f
 }
 
+// TypeNaming returns the names of the field's message or enum, or nil for a scalar.
+func (f *Field) TypeNaming() *Naming {
+	switch {
+	case f.Message != nil:
+		return &f.Message.Naming
+	case f.Enum != nil:
+		return &f.Enum.Naming
+	default:
+		return nil
+	}
+}
+
 // IntegerRange returns the width and sign of an integer field. bits is 0 for
 // any other type.
 func (f *Field) IntegerRange() (bits int, signed bool) {
@@ -126,9 +167,7 @@ func (f *Field) IntegerRange() (bits int, signed bool) {
 
 // Enum is the table of one enum type.
 type Enum struct {
-	// Name is the shortest name that means this enum alone.
-	Name     string
-	FullName string
+	Naming
 	// Values are in the order of declaration.
 	Values []EnumValue
 	// Index is the enum's place in [Build.Enums].
@@ -139,8 +178,8 @@ type Enum struct {
 
 // EnumValue is one value of an enum.
 type EnumValue struct {
-	Name   string
-	Number int32
+	Name, WireName string
+	Number         int32
 }
 
 // NameOf returns the name of a value, or "" when the enum does not define it.

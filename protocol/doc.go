@@ -3,7 +3,8 @@
 //
 // In the order that data flows:
 //
-//   - [Load], [LoadFS] and [Starter] compile definitions into a [Build].
+//   - [Read] parses a dump in any of its forms, and [Dump.Compile] links it and
+//     applies a [Mapping], giving a [Build]. [Load] does both, and [Starter] is built in.
 //   - [FrameReader] cuts a byte stream into frame bodies.
 //   - [Envelope.Open] finds the message in a body, and [Envelope.AppendFrame]
 //     wraps one for sending.

@@ -15,6 +15,8 @@ import (
 type Envelope struct {
 	// Message is the outermost message.
 	Message *Message
+	// Assumed is set when only their order told the request from the response.
+	Assumed bool
 
 	lanes [3]lane // request, response, event
 }
@@ -27,32 +29,66 @@ type lane struct {
 	content *Field // the game's Any; the login server has a oneof in its place
 }
 
-func (b *Build) findEnvelopes() (err error) {
-	if b.Game, err = b.findEnvelope("game", gameLane); err != nil {
+func (b *Build) findEnvelopes(request int) (err error) {
+	games, logins := b.envelopes(gameLane), b.envelopes(loginLane)
+	if len(games) > 1 {
+		return fmt.Errorf("both %s and %s have the shape of the game envelope; give the definitions of one build",
+			games[0].Message.FullName, games[1].Message.FullName)
+	}
+	// An ordinary message can have the login envelope's shape by chance, but it would hold fewer.
+	slices.SortStableFunc(logins, func(x, y *Envelope) int { return y.members() - x.members() })
+	if len(games) == 1 {
+		b.Game = games[0].claim()
+	}
+	if len(logins) == 1 || len(logins) > 1 && logins[0].members() > logins[1].members() {
+		b.Login = logins[0].claim()
+	}
+	if request == 0 {
+		return nil
+	}
+	if _, err := b.Envelope(false); err != nil {
 		return err
 	}
-	b.Login, err = b.findEnvelope("login", loginLane)
-	return err
+	return b.Game.setRequest(request)
 }
 
-func (b *Build) findEnvelope(server string, asLane func(*Message) (lane, bool)) (*Envelope, error) {
-	var found *Envelope
+func (b *Build) envelopes(asLane func(*Message) (lane, bool)) (found []*Envelope) {
 	for _, m := range b.Messages {
-		envelope := asEnvelope(m, asLane)
-		if envelope == nil {
-			continue
-		}
-		if found != nil {
-			return nil, fmt.Errorf("both %s and %s have the shape of the %s envelope; give the definitions of one build",
-				found.Message.FullName, m.FullName, server)
-		}
-		found = envelope
-		m.InEnvelope = true
-		for _, lane := range found.lanes {
-			lane.field.Message.InEnvelope = true
+		if envelope := asEnvelope(m, asLane); envelope != nil {
+			found = append(found, envelope)
 		}
 	}
-	return found, nil
+	return found
+}
+
+func (e *Envelope) members() int {
+	return len(e.lanes[0].field.Message.Fields) + len(e.lanes[1].field.Message.Fields)
+}
+
+func (e *Envelope) claim() *Envelope {
+	e.Message.InEnvelope = true
+	for _, lane := range e.lanes {
+		lane.field.Message.InEnvelope = true
+	}
+	return e
+}
+
+func (e *Envelope) setRequest(number int) error {
+	first, second := &e.lanes[0], &e.lanes[1]
+	if number == int(second.field.Number) {
+		*first, *second = *second, *first
+		first.kind, second.kind = Request, Response
+	}
+	if number != int(first.field.Number) {
+		return fmt.Errorf("requests are in the envelope's field %d or %d, not %d", first.field.Number, second.field.Number, number)
+	}
+	e.Assumed = false
+	return nil
+}
+
+// Layout returns the numbers of the envelope's fields for requests, responses and events.
+func (e *Envelope) Layout() [3]int {
+	return [3]int{int(e.lanes[0].field.Number), int(e.lanes[1].field.Number), int(e.lanes[2].field.Number)}
 }
 
 func asEnvelope(m *Message, asLane func(*Message) (lane, bool)) *Envelope {
@@ -81,11 +117,10 @@ func asEnvelope(m *Message, asLane func(*Message) (lane, bool)) *Envelope {
 	}
 	// Request and response have one shape. Their names tell them apart, or
 	// else the request is the one declared first.
-	declared := func(l lane) int { return m.Desc.Fields().ByNumber(l.field.Number).Index() }
 	slices.SortFunc(withID, func(x, y lane) int {
-		return cmp.Or(x.leaning()-y.leaning(), declared(x)-declared(y))
+		return cmp.Or(x.leaning()-y.leaning(), x.field.Declared-y.field.Declared)
 	})
-	e := &Envelope{Message: m, lanes: [3]lane{withID[0], withID[1], withoutID[0]}}
+	e := &Envelope{Message: m, Assumed: withID[0].leaning() == withID[1].leaning(), lanes: [3]lane{withID[0], withID[1], withoutID[0]}}
 	e.lanes[0].kind, e.lanes[1].kind, e.lanes[2].kind = Request, Response, Event
 	return e
 }
@@ -93,22 +128,25 @@ func asEnvelope(m *Message, asLane func(*Message) (lane, bool)) *Envelope {
 // leaning is negative when the lane is named like a request, and positive when
 // it is named like a response.
 func (l lane) leaning() int {
-	names := strings.ToLower(l.field.Name + " " + string(l.field.Message.Desc.Name()))
+	names := strings.ToLower(l.field.Name + " " + l.field.Message.ShortName)
 	return strings.Count(names, "response") - strings.Count(names, "request")
 }
 
-// gameLane accepts an Any, with or without an int32.
+// gameLane accepts one Any, with or without one int32. Fields of other types are decoys.
 func gameLane(m *Message) (l lane, ok bool) {
 	for i := range m.Fields {
 		switch f := &m.Fields[i]; {
 		case f.List:
-			return l, false
-		case f.Message != nil && f.Message.Form == AnyForm && l.content == nil:
+		case f.Message != nil && f.Message.Form == AnyForm:
+			if l.content != nil {
+				return l, false
+			}
 			l.content = f
-		case f.Type == protoreflect.Int32Kind && l.id == nil:
+		case f.Type == protoreflect.Int32Kind:
+			if l.id != nil {
+				return l, false
+			}
 			l.id = f
-		default:
-			return l, false
 		}
 	}
 	return l, l.content != nil
@@ -130,7 +168,7 @@ func loginLane(m *Message) (l lane, ok bool) {
 }
 
 func (e *Envelope) sharesPackage(m *Message) bool {
-	return m.Package() != "" && m.Package() == e.Message.Package()
+	return m.Package != "" && m.Package == e.Message.Package
 }
 
 // Envelope returns the login server's envelope or the game server's, or says

@@ -50,6 +50,8 @@ type Decoded struct {
 	Fields jsontext.Value `json:"fields,omitzero"`
 	// PayloadHex stands in for Fields when the message is unknown or broken.
 	PayloadHex string `json:"payloadHex,omitempty"`
+	// Raw shows that payload field by field, as far as the wire alone tells.
+	Raw jsontext.Value `json:"raw,omitzero"`
 	// EnvelopeHex holds the envelope's fields that Missive has no use for.
 	EnvelopeHex string `json:"envelopeHex,omitempty"`
 	// Error says why a known message has no Fields.
@@ -59,7 +61,7 @@ type Decoded struct {
 // Decode reads the frame's payload. What cannot be read is kept as hex.
 func (f Frame) Decode() Decoded {
 	d := Decoded{Name: f.Name(), Kind: f.Kind, EnvelopeHex: hex.EncodeToString(f.Extra)}
-	if f.Kind != Event && (f.Message == nil || !f.Message.Login) {
+	if (f.Kind == Request || f.Kind == Response) && (f.Message == nil || !f.Message.Login) {
 		d.UID = new(f.UID)
 	}
 	if f.Message != nil {
@@ -69,7 +71,7 @@ func (f Frame) Decode() Decoded {
 		}
 		d.Error = err.Error()
 	}
-	d.PayloadHex = hex.EncodeToString(f.Payload)
+	d.PayloadHex, d.Raw = hex.EncodeToString(f.Payload), rawFields(f.Payload)
 	return d
 }
 
@@ -79,7 +81,7 @@ func (e *Envelope) Open(body []byte) (Frame, error) {
 	defer d.release()
 	frame, err := e.open(d)
 	if err != nil {
-		return Frame{}, fmt.Errorf("the frame is not a %s: %w", e.Message.FullName, err)
+		return Frame{}, fmt.Errorf("the frame does not fit the envelope %s: %w", e.Message.FullName, err)
 	}
 	return frame, nil
 }
@@ -118,7 +120,7 @@ func (l lane) open(d *decoder, pieces []record, frame *Frame) error {
 	var content []record
 	for i := range m.Fields {
 		f := &m.Fields[i]
-		if run := ofField(records, m, f); len(run) > 0 && f != l.id {
+		if run := ofField(records, m, f); len(run) > 0 && (f == l.content || l.content == nil && f != l.id) {
 			content, frame.Message = run, f.Message
 		}
 	}
@@ -151,7 +153,7 @@ func (l lane) open(d *decoder, pieces []record, frame *Frame) error {
 }
 
 // MessageOfURL returns the message that an Any's type URL names, or nil.
-func (b *Build) MessageOfURL(url []byte) *Message { return b.byFullName[string(afterSlash(url))] }
+func (b *Build) MessageOfURL(url []byte) *Message { return b.byName[string(afterSlash(url))] }
 
 func afterSlash(url []byte) []byte { return url[bytes.LastIndexByte(url, '/')+1:] }
 
@@ -176,7 +178,7 @@ func (e *Envelope) AppendFrame(dst []byte, f Frame) ([]byte, error) {
 }
 
 func (l lane) placeFor(f Frame) *Field {
-	if l.kind != f.Kind || f.Message == nil {
+	if l.kind != f.Kind || f.Message == nil && l.content == nil {
 		return nil
 	}
 	if l.content != nil {
@@ -206,6 +208,10 @@ func (l lane) appendContent(dst []byte, content *Field, f Frame) []byte {
 	if l.content == nil {
 		return protowire.AppendBytes(dst, f.Payload)
 	}
+	name := f.WireName
+	if f.Message != nil {
+		name = f.Message.WireName
+	}
 	dst, start := BeginLength(dst)
-	return EndLength(AppendAny(dst, f.Message.TypeURL(), f.Payload), start)
+	return EndLength(AppendAny(dst, typeURLPrefix+name, f.Payload), start)
 }

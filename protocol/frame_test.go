@@ -74,7 +74,7 @@ func TestEnvelopeIsFoundByShape(t *testing.T) {
 		"Any before uid":         {"google.protobuf.Any c = 1; int32 u = 2;", "Z z = 1; X x = 2; Y y = 3;", "1c 121a 0a16" + url + "1007"},
 		"names beat order":       {"int32 u = 1; google.protobuf.Any c = 2;", "X response = 1; Y request = 2; Z z = 3;", "1c 121a 0807 1216" + url},
 	} {
-		build := testkit.Must(protocol.LoadFS(folder("a.proto", fmt.Sprintf(`import "google/protobuf/any.proto";
+		build := testkit.Must(loadFS(folder("a.proto", fmt.Sprintf(`import "google/protobuf/any.proto";
 			message Ping {} message X { %[1]s } message Y { %[1]s } message Z { google.protobuf.Any c = 1; }
 			message Outer { oneof o { %[2]s } string more = 9; }`, layout.lane, layout.oneof))))
 		wire := testkit.Must(build.Game.AppendFrame(nil, protocol.Frame{Kind: protocol.Request, UID: 7, Message: build.Message("Ping")}))
@@ -110,13 +110,50 @@ func TestWhatCannotBeDecodedIsKept(t *testing.T) {
 		message       *protocol.Message
 		payload, want string
 	}{
-		{&protocol.Message{FullName: "abc"}, "0801", `{"name":"abc","kind":"event","payloadHex":"0801"}`},
+		{nil, "0801", `{"name":"abc","kind":"event","payloadHex":"0801","raw":{"1":1}}`},
+		{
+			nil, "0a026869 0a020801 10ffffffffffffffffff01 1a01ff",
+			`{"name":"abc","kind":"event","payloadHex":"0a0268690a02080110ffffffffffffffffff011a01ff","raw":{"1":["hi",{"1":1}],"2":-1,"3":{"hex":"ff"}}}`,
+		},
 		{pong, "0801 1002", `{"name":"PongEvent","kind":"event","fields":{"quiet":true,"@unknown":"1002"}}`},
 		{pong, "08", `{"name":"PongEvent","kind":"event","payloadHex":"08","error":"field 1 at byte 0 is cut short"}`},
 	} {
-		wire := testkit.Must(starter.Game.AppendFrame(nil, protocol.Frame{Kind: protocol.Event, Message: c.message, Payload: unhex(c.payload)}))
+		wire := testkit.Must(starter.Game.AppendFrame(nil, protocol.Frame{Kind: protocol.Event, Message: c.message, WireName: "abc", Payload: unhex(c.payload)}))
 		if got := testkit.Must(json.Marshal(testkit.Must(starter.Game.Open(wire[1:])).Decode())); string(got) != c.want {
 			t.Errorf("got  %s\nwant %s", got, c.want)
+		}
+	}
+}
+
+func TestFramesOfOtherLayouts(t *testing.T) {
+	lines := testkit.Lines[map[string]any](t, "dofus/frames/2026-envelopes.jsonl")
+	for _, line := range lines {
+		got := testkit.Must(protocol.Starter().Game.OpenAll(unhex(line["hex"].(string))))[0].Decode()
+		if got.Name != line["type"] || string(got.Kind) != line["kind"] || (got.UID != nil && *got.UID == -1) != (line["uid"] == -1.0) {
+			t.Errorf("%v is read as %+v", line, got)
+		}
+	}
+	if len(lines) != 4 {
+		t.Errorf("read %d frames", len(lines))
+	}
+}
+
+func TestTheUserCanSayWhichLaneHasRequests(t *testing.T) {
+	source, _ := testkit.Obfuscate(protocol.Starter(), testkit.Obfuscation{})
+	dump := testkit.Must(protocol.ReadBytes(source))
+	for request, want := range map[int]string{0: "[1 2 3] true", 1: "[1 2 3] false", 2: "[2 1 3] false"} {
+		if e := testkit.Must(dump.Compile(protocol.Options{Request: request})).Game; fmt.Sprint(e.Layout(), e.Assumed) != want {
+			t.Errorf("with %d: %v %v", request, e.Layout(), e.Assumed)
+		}
+	}
+	_, err := dump.Compile(protocol.Options{Request: 3})
+	testkit.Contains(t, fmt.Sprint(err), "field 1 or 2, not 3")
+}
+
+func TestPastedBytes(t *testing.T) {
+	for _, text := range []string{"fb0aff3e", "FB 0A\r\nFF 3E", "fb:0a:ff:3e", "0xfb, 0x0a, 0XFF, 0x3e", "0xFB0AFF3E", `"fb-0a-ff-3e"`, "+wr/Pg==", "-wr_Pg"} {
+		if got, err := protocol.ParsePasted([]byte(text)); err != nil || !bytes.Equal(got, unhex("fb0aff3e")) {
+			t.Errorf("%q: %x, %v", text, got, err)
 		}
 	}
 }

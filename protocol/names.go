@@ -21,7 +21,7 @@ func (b *Build) assignNames() {
 	for _, m := range b.Messages {
 		claim(m.FullName)
 		if m.TopLevel() {
-			topLevelClaims[m.Login][string(m.Desc.Name())]++
+			topLevelClaims[m.Login][m.ShortName]++
 		}
 	}
 	shortestUnique := func(fullName string) string {
@@ -36,13 +36,13 @@ func (b *Build) assignNames() {
 		e.Name = shortestUnique(e.FullName)
 	}
 	for _, m := range b.Messages {
-		short := string(m.Desc.Name())
+		short := m.ShortName
 		switch {
 		case !m.TopLevel():
 			m.Name = shortestUnique(m.FullName)
 		case topLevelClaims[m.Login][short] > 1,
 			m.Login && topLevelClaims[false][short] > 0,
-			b.byFullName[short] != nil && b.byFullName[short] != m:
+			b.byName[short] != nil && b.byName[short] != m:
 			m.Name = m.FullName
 		default:
 			m.Name = short
@@ -64,6 +64,6 @@ func Suffixes(fullName string) iter.Seq[string] {
 }
 
 // TypeURL returns the name under which the message travels in an Any.
-func (m *Message) TypeURL() string { return typeURLPrefix + m.FullName }
+func (m *Message) TypeURL() string { return typeURLPrefix + m.WireName }
 
 const typeURLPrefix = "type.ankama.com/"

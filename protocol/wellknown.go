@@ -7,11 +7,15 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 	"google.golang.org/protobuf/encoding/protojson"
 	"google.golang.org/protobuf/proto"
+	"google.golang.org/protobuf/reflect/protodesc"
 	"google.golang.org/protobuf/reflect/protoreflect"
+	"google.golang.org/protobuf/types/known/anypb"
 	"google.golang.org/protobuf/types/known/durationpb"
+	"google.golang.org/protobuf/types/known/emptypb"
 	"google.golang.org/protobuf/types/known/fieldmaskpb"
 	"google.golang.org/protobuf/types/known/structpb"
 	"google.golang.org/protobuf/types/known/timestamppb"
+	"google.golang.org/protobuf/types/known/wrapperspb"
 )
 
 // Form is how a message is written in JSON. Only protobuf's well-known types
@@ -26,9 +30,27 @@ const (
 	SpecialForm             // a syntax of its own; see [Message.Special]
 )
 
-const nullValue = "google.protobuf.NullValue"
+const (
+	standardPackage = "google.protobuf"
+	nullValue       = standardPackage + ".NullValue"
+)
 
-var forms = map[protoreflect.FullName]Form{
+// standardUnit returns the file of protobuf's own that declares a type, or nil.
+func standardUnit(fullName string) *unit {
+	for _, file := range []protoreflect.FileDescriptor{
+		anypb.File_google_protobuf_any_proto, durationpb.File_google_protobuf_duration_proto, emptypb.File_google_protobuf_empty_proto,
+		fieldmaskpb.File_google_protobuf_field_mask_proto, structpb.File_google_protobuf_struct_proto,
+		timestamppb.File_google_protobuf_timestamp_proto, wrapperspb.File_google_protobuf_wrappers_proto,
+	} {
+		if name := protoreflect.Name(fullName[len(standardPackage)+1:]); file.Messages().ByName(name) != nil || file.Enums().ByName(name) != nil {
+			source := protodesc.ToFileDescriptorProto(file)
+			return newUnit(file.Path(), source, false, source.GetSourceCodeInfo)
+		}
+	}
+	return nil
+}
+
+var forms = map[string]Form{
 	"google.protobuf.Any":         AnyForm,
 	"google.protobuf.BoolValue":   WrapperForm,
 	"google.protobuf.BytesValue":  WrapperForm,
@@ -59,9 +81,9 @@ type Special struct {
 }
 
 // Special returns the description of a message of SpecialForm.
-func (m *Message) Special() Special { return specials[m.Desc.Name()] }
+func (m *Message) Special() Special { return specials[m.ShortName] }
 
-var specials = map[protoreflect.Name]Special{
+var specials = map[string]Special{
 	"Duration":  {"string", `"1.500s"`, new(durationpb.Duration)},
 	"FieldMask": {"string", `"a.b,c"`, new(fieldmaskpb.FieldMask)},
 	"ListValue": {"array", `[1]`, new(structpb.ListValue)},

@@ -1,19 +1,35 @@
 package secret
 
 import (
+	"slices"
+	"strings"
+
 	"google.golang.org/protobuf/encoding/protowire"
 	"google.golang.org/protobuf/reflect/protoreflect"
 
 	"github.com/missive/missive/protocol"
 )
 
-func isSecretField(f *protocol.Field) bool {
-	switch f.Name {
-	case "token", "ticket_key", "certificateHash", "secret_answer_hash":
-		return f.Type == protoreflect.StringKind
-	default:
+var (
+	secretFields = []string{"token", "ticket_key", "certificateHash", "secret_answer_hash"}
+	// carriers are parts of the names of the messages that have such a field.
+	carriers = []string{"Identification", "Token", "Ticket", "SelectServer", "ApiKey", "Reconnect", "CharacterDeletionRequest", "SwitchToFightServer"}
+)
+
+// isSecretField also covers a mapping that names a message but not its fields:
+// any of its text fields may then be the secret one.
+func isSecretField(m *protocol.Message, f *protocol.Field) bool {
+	if f == nil || f.Type != protoreflect.StringKind {
 		return false
 	}
+	if slices.Contains(secretFields, f.Name) {
+		return true
+	}
+	for m.Parent != nil {
+		m = m.Parent
+	}
+	return m.Mapped && f.Name == f.WireName && protocol.LooksObfuscated(f.Name) && f.Name != "host" &&
+		slices.ContainsFunc(carriers, func(part string) bool { return strings.Contains(m.ShortName, part) })
 }
 
 // Blank returns a frame with the fields that hold secrets, and every known
@@ -26,8 +42,8 @@ func (k *Keeper) Witness(frame protocol.Frame) protocol.Frame { return k.blank(f
 
 func (k *Keeper) blank(frame protocol.Frame, found func(string)) protocol.Frame {
 	var spans []span
-	walk(frame.Message, frame.Payload, 0, 0, func(f *protocol.Field, at span) {
-		if f != nil && isSecretField(f) {
+	walk(frame.Message, frame.Payload, 0, 0, func(m *protocol.Message, f *protocol.Field, at span) {
+		if isSecretField(m, f) {
 			found(string(frame.Payload[at.start:at.end]))
 			spans = append(spans, at)
 		}
@@ -44,7 +60,7 @@ func (k *Keeper) Mask(frame protocol.Frame) protocol.Frame {
 		return frame
 	}
 	spans := k.findLong(frame.Payload)
-	walk(frame.Message, frame.Payload, 0, 0, func(_ *protocol.Field, at span) {
+	walk(frame.Message, frame.Payload, 0, 0, func(_ *protocol.Message, _ *protocol.Field, at span) {
 		if at.end-at.start < longSecret && k.known[string(frame.Payload[at.start:at.end])] {
 			spans = append(spans, at)
 		}
@@ -57,7 +73,7 @@ func (k *Keeper) Mask(frame protocol.Frame) protocol.Frame {
 
 // walk visits the text, bytes and unknown values of a payload that starts at an
 // offset, as far as it can be read. The field is nil for an unknown one.
-func walk(m *protocol.Message, payload []byte, offset, depth int, visit func(*protocol.Field, span)) {
+func walk(m *protocol.Message, payload []byte, offset, depth int, visit func(*protocol.Message, *protocol.Field, span)) {
 	var held *protocol.Message // by an Any
 	for at := 0; at < len(payload) && depth <= protocol.MaxDepth; {
 		number, wire, n := protowire.ConsumeTag(payload[at:])
@@ -87,7 +103,7 @@ func walk(m *protocol.Message, payload []byte, offset, depth int, visit func(*pr
 		case held != nil:
 			walk(held, payload[start:at], offset+start, depth+1, visit)
 		case f == nil || f.Wire == protowire.BytesType:
-			visit(f, span{offset + start, offset + at})
+			visit(m, f, span{offset + start, offset + at})
 		}
 	}
 }

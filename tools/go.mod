@@ -3,12 +3,12 @@ module github.com/missive/missive/tools
 go 1.26.8
 
 require (
-	github.com/bufbuild/protocompile v0.14.1
 	github.com/go-json-experiment/json v1.27.2
 	github.com/missive/missive v0.0.0
 )
 
 require (
+	github.com/bufbuild/protocompile v0.14.1 // indirect
 	github.com/google/go-cmp v0.7.0 // indirect
 	github.com/google/jsonschema-go v0.4.3 // indirect
 	github.com/hbollon/go-edlib v1.8.0 // indirect

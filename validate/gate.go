@@ -35,6 +35,8 @@ type Draft struct {
 type Gate struct {
 	catalogue *catalogue.Catalogue
 	rules     map[*protocol.Message]*rule
+	unmatched []string // the names in the rules that hold back unmapped messages
+	preview   bool
 }
 
 // New returns a gate for the messages of a catalogue.
@@ -80,8 +82,11 @@ func (g *Gate) Check(draft Draft) (Checked, error) {
 		return Checked{}, refusal(BadName, m.Name, fmt.Sprintf("its kind is given as %s, and only a request can be sent", catalogue.Quote(string(draft.Kind))))
 	}
 	rule := g.rules[m]
-	if rule != nil && rule.denied {
-		return Checked{}, refusal(Denied, m.Name, "the operator does not allow "+m.Name+" to be sent")
+	if rule != nil && rule.denial != "" {
+		return Checked{}, refusal(Denied, m.Name, rule.denial)
+	}
+	if why := g.HoldsBack(m); why != "" {
+		return Checked{}, refusal(Denied, m.Name, why)
 	}
 	payload, err := Encode(g.catalogue, m, draft.Fields)
 	if err == nil && rule != nil {
@@ -97,7 +102,11 @@ func (g *Gate) Check(draft Draft) (Checked, error) {
 			frame.UUID = strconv.Itoa(int(frame.UID))
 		}
 	}
-	return g.wrap(frame)
+	checked, err := g.wrap(frame)
+	if g.preview {
+		checked.envelope = nil
+	}
+	return checked, err
 }
 
 func (g *Gate) wrap(frame protocol.Frame) (_ Checked, err error) {
@@ -105,7 +114,7 @@ func (g *Gate) wrap(frame protocol.Frame) (_ Checked, err error) {
 	checked, size := Checked{frame: frame}, len(frame.Payload)
 	// Without an envelope a message can still be checked, though not sent.
 	if checked.envelope, err = g.catalogue.Build().Envelope(frame.Message.Login); err == nil {
-		room := make([]byte, 0, size+len(frame.Message.FullName)+envelopeRoom)
+		room := make([]byte, 0, size+len(frame.Message.WireName)+envelopeRoom)
 		if checked.wire, err = checked.envelope.AppendFrame(room, frame); err != nil {
 			return Checked{}, refusal(BadFields, frame.Name(), err.Error())
 		}

@@ -18,19 +18,24 @@ import (
 )
 
 func TestRealFramesDecodeAndEncodeBack(t *testing.T) {
+	roundTrip(t, "2024-08", 202)
+	roundTrip(t, "2025-01-obfuscated", 1178)
+}
+
+func roundTrip(t *testing.T, name string, count int) {
 	lines := testkit.Lines[struct {
 		Hex    string         `json:"hex"`
 		Kind   protocol.Kind  `json:"kind"`
 		Type   string         `json:"type"`
 		Fields jsontext.Value `json:"fields"`
-	}](t, "dofus/frames/2024-08.jsonl")
-	if len(lines) != 202 {
+	}](t, "dofus/frames/"+name+".jsonl")
+	if len(lines) != count {
 		t.Fatalf("read %d frames", len(lines))
 	}
 	open := func(build *protocol.Build, wire []byte) protocol.Frame {
 		return testkit.Must(build.Game.Open(testkit.Must(protocol.NewFrameReader(bytes.NewReader(wire)).Next())))
 	}
-	build := testkit.Real(t)
+	build := testkit.Load(testkit.Shared(t, "dofus/definitions/"+name))
 	c := catalogue.New(build)
 	for _, line := range lines {
 		wire := testkit.Must(hex.DecodeString(line.Hex))

@@ -15,6 +15,7 @@ import (
 	"golang.org/x/text/language"
 	"golang.org/x/text/message"
 
+	"github.com/missive/missive/catalogue"
 	"github.com/missive/missive/protocol"
 )
 
@@ -27,46 +28,83 @@ type Rules struct {
 	// them as understood: under their own names, with default values filled
 	// in, enum values by name, and every integer as a number.
 	Schemas map[string]jsontext.Value
+	// AllowUnmapped lets messages without a clear name be sent even when a rule
+	// could not be applied, and so might be meant for one of them.
+	AllowUnmapped bool
 }
 
 type rule struct {
-	denied bool
+	denial string // why the message is never sent
 	text   jsontext.Value
 	schema *jsonschema.Schema
 }
 
-// With returns a gate that enforces rules, in place of any that g has. It also
-// returns the names in the rules that mean no single message of this build.
-func (g *Gate) With(rules Rules) (_ *Gate, unmatched []string, _ error) {
+// Finding is an entry of the rules that could not be applied as it stands.
+type Finding struct {
+	// Name is the message's, as the rules give it.
+	Name string
+	Err  error
+	// Mistake is set when the entry is wrong, and not just meant for other definitions.
+	Mistake bool
+}
+
+// With returns a gate that enforces rules, in place of any that g has. Where it
+// has findings, the gate errs on the safe side: a message whose schema cannot be
+// applied is denied, and a name that means nothing holds back every unmapped message.
+func (g *Gate) With(rules Rules) (*Gate, []Finding) {
 	ruled := &Gate{catalogue: g.catalogue, rules: map[*protocol.Message]*rule{}}
-	find := func(name string) *protocol.Message {
-		m, err := g.catalogue.Lookup(name)
-		if err != nil {
-			unmatched = append(unmatched, name)
-		} else if ruled.rules[m] == nil {
-			ruled.rules[m] = &rule{}
+	var findings []Finding
+	find := func(name string) []*protocol.Message {
+		found := g.catalogue.Find(name)
+		for _, m := range found {
+			ruled.rules[m] = cmp.Or(ruled.rules[m], &rule{})
 		}
-		return m
+		if len(found) == 0 {
+			_, err := g.catalogue.Lookup(name)
+			unknown, _ := errors.AsType[*catalogue.NameError](err)
+			findings = append(findings, Finding{name, err, unknown.Misspelt})
+			if !rules.AllowUnmapped {
+				ruled.unmatched = append(ruled.unmatched, name)
+			}
+		}
+		return found
 	}
 	for _, name := range rules.Deny {
-		if m := find(name); m != nil {
-			ruled.rules[m].denied = true
+		for _, m := range find(name) {
+			ruled.rules[m].denial = "the operator does not allow " + m.Name + " to be sent"
 		}
 	}
 	for _, name := range slices.Sorted(maps.Keys(rules.Schemas)) {
-		if m := find(name); m != nil {
+		for _, m := range find(name) {
 			if err := ruled.rules[m].compile(g, m, rules.Schemas[name]); err != nil {
-				return nil, nil, fmt.Errorf("the rule for %s %w", m.Name, err)
+				err = fmt.Errorf("the rule for %s %w", m.Name, err)
+				ruled.rules[m].denial = err.Error()
+				// A mapping may just not have named the field yet.
+				findings = append(findings, Finding{name, err, !m.Mapped})
 			}
 		}
 	}
-	return ruled, unmatched, nil
+	return ruled, findings
 }
+
+// HoldsBack says why a message is not sent until the operator allows unmapped
+// ones, or returns "".
+func (g *Gate) HoldsBack(m *protocol.Message) string {
+	if len(g.unmatched) == 0 || !m.Obfuscated() {
+		return ""
+	}
+	return fmt.Sprintf("%s has no clear name, and could be %s, which the send rules name and the mapping does not; "+
+		"the operator can map those, or set bots.allowUnmapped", m.Name, catalogue.Alternatives(g.unmatched))
+}
+
+// Preview returns a gate that holds nothing back for being unmapped, to check
+// messages that will not be sent. No socket takes what it passes.
+func (g *Gate) Preview() *Gate { return &Gate{catalogue: g.catalogue, rules: g.rules, preview: true} }
 
 // Rule returns whether a message is denied, and its schema if it has one.
 func (g *Gate) Rule(m *protocol.Message) (denied bool, schema jsontext.Value) {
 	if r := g.rules[m]; r != nil {
-		return r.denied, r.text
+		return r.denial != "", r.text
 	}
 	return false, nil
 }

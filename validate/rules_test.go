@@ -3,7 +3,6 @@ package validate_test
 import (
 	"errors"
 	"fmt"
-	"slices"
 	"strings"
 	"testing"
 
@@ -15,7 +14,7 @@ import (
 )
 
 func TestNoSpellingGetsAroundARule(t *testing.T) {
-	gate, unmatched, err := validate.New(catalogue.New(testkit.Real(t))).With(validate.Rules{
+	gate, findings := validate.New(catalogue.New(testkit.Real(t))).With(validate.Rules{
 		Deny: []string{"object_delete_request", "NoSuchRequest"},
 		Schemas: map[string]jsontext.Value{
 			"ExchangeMoveKamaRequest": []byte(`{"properties":{"quantity":{"minimum":1,"maximum":1000}}}`),
@@ -23,8 +22,8 @@ func TestNoSpellingGetsAroundARule(t *testing.T) {
 				"object":{"items":{"properties":{"item":{"properties":{"gid":{"maximum":9007199254740992}}}}}}}}`),
 		},
 	})
-	if err != nil || !slices.Equal(unmatched, []string{"NoSuchRequest"}) {
-		t.Fatal(unmatched, err)
+	if len(findings) != 1 || findings[0].Name != "NoSuchRequest" || findings[0].Mistake {
+		t.Fatal(findings)
 	}
 	for _, c := range [][3]string{
 		{"ExchangeMoveKamaRequest", `{"quantity":"1000"}`, ""},
@@ -59,7 +58,11 @@ func TestARuleThatCouldNeverRefuseIsRefused(t *testing.T) {
 		`{"properties":{"text":{"maxLength":"a lot"}}}`:          "is not a JSON Schema",
 		`{"$ref":"file://` + testkit.Path("tools/go.mod") + `"}`: "no URLLoader",
 	} {
-		_, _, err := gate.With(validate.Rules{Schemas: map[string]jsontext.Value{"ScalarsRequest": []byte(rule)}})
+		ruled, findings := gate.With(validate.Rules{Schemas: map[string]jsontext.Value{"ScalarsRequest": []byte(rule)}})
+		_, err := ruled.Check(validate.Draft{Name: "ScalarsRequest"}) // denied meanwhile
+		if len(findings) != 1 || !findings[0].Mistake {
+			t.Errorf("%s: %v", rule, findings)
+		}
 		testkit.Contains(t, fmt.Sprint(err), "the rule for ScalarsRequest ", want)
 	}
 }

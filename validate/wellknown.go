@@ -32,7 +32,7 @@ func (e *encoder) special(m *protocol.Message, value jsontext.Value) {
 		e.out, err = proto.MarshalOptions{Deterministic: true}.MarshalAppend(e.out, parsed)
 	}
 	if err != nil {
-		e.report("expected a %s such as %s, found %s", m.Desc.Name(), m.Special().Example, describe(value))
+		e.report("expected a %s such as %s, found %s", m.ShortName, m.Special().Example, describe(value))
 	}
 }
 
@@ -71,7 +71,7 @@ func (e *encoder) any(object jsontext.Value) {
 		payload = e.within(values[0], func(inner *encoder) { inner.message(m) })
 		e.locate(known, "value")
 	default:
-		e.report(`an Any that holds a %s has "@type" and "value", and nothing else`, m.Desc.Name())
+		e.report(`an Any that holds a %s has "@type" and "value", and nothing else`, m.ShortName)
 	}
 	e.out = protocol.AppendAny(e.out, url, payload)
 }
@@ -94,7 +94,7 @@ func (e *encoder) anyType(given []jsontext.Value) (m *protocol.Message, url stri
 		return nil, ""
 	}
 	if slash := strings.LastIndexByte(name, '/'); slash >= 0 {
-		return m, name[:slash+1] + m.FullName
+		return m, name[:slash+1] + m.WireName
 	}
 	return m, m.TypeURL()
 }

@@ -69,7 +69,7 @@ func stdioCommand() *cobra.Command {
 			return c.Stdio(untilSignal())
 		},
 	}
-	protocolFlag(command, &t.Options)
+	protocolFlags(command, &t.Options)
 	return t.addFlags(command)
 }
 
@@ -94,7 +94,7 @@ func preflightCommand() *cobra.Command {
 			return err
 		},
 	}
-	protocolFlag(command, &t.Options)
+	protocolFlags(command, &t.Options)
 	jsonFlag(command, &asJSON)
 	return t.addFlags(command)
 }

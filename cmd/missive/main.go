@@ -14,11 +14,13 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/missive/missive/catalogue"
 	"github.com/missive/missive/internal/api"
 	"github.com/missive/missive/internal/app"
 	"github.com/missive/missive/internal/client"
 	"github.com/missive/missive/internal/config"
 	"github.com/missive/missive/internal/offline"
+	"github.com/missive/missive/internal/versions"
 )
 
 const (
@@ -38,7 +40,7 @@ func main() {
 		PersistentPreRun: func(*cobra.Command, []string) { started = true },
 	}
 	root.AddCommand(serveCommand(), sandboxCommand(), messagesCommand(), validateCommand(), decodeCommand(),
-		callCommand(), stdioCommand(), preflightCommand())
+		callCommand(), stdioCommand(), preflightCommand(), protocolCommand())
 
 	command, err := root.ExecuteC()
 	switch {
@@ -61,21 +63,40 @@ func untilSignal() context.Context {
 	return ctx
 }
 
-func protocolFlag(command *cobra.Command, options *app.Options) {
+func protocolFlags(command *cobra.Command, options *app.Options) {
 	command.Flags().StringVar(&options.Protocol, "protocol", "",
-		"the definitions: a folder of .proto files, one such file, or a descriptor set (default: the starter)")
+		"the definitions: a folder, a .proto file, an archive, descriptors, or a stored version's name (default: the active version)")
+	mappingFlags(command, &options.Choice)
 }
 
-// settingsFlags adds the flags that lead to the settings.
-func settingsFlags(command *cobra.Command, options *app.Options) {
-	options.Environment, options.Console = os.Environ(), os.Stderr
+func mappingFlags(command *cobra.Command, choice *versions.Choice) {
+	command.Flags().StringArrayVar(&choice.Mappings, "mapping", nil, "a file that pairs wire names with clear names; may be repeated")
+	command.Flags().IntVar(&choice.Request, "request", 0, "the number of the envelope's field for requests, where a warning says that it was assumed")
+}
+
+func dataFlag(command *cobra.Command, options *app.Options) {
 	data := os.Getenv(config.DataEnv)
 	if data == "" {
 		home, _ := os.UserConfigDir() // without one, the working folder serves
 		data = filepath.Join(home, "missive")
 	}
 	command.Flags().StringVar(&options.Data, "data", data, "the data folder; also $"+config.DataEnv)
+}
+
+// settingsFlags adds the flags that lead to the settings.
+func settingsFlags(command *cobra.Command, options *app.Options) {
+	options.Environment, options.Console = os.Environ(), os.Stderr
+	dataFlag(command, options)
 	command.Flags().StringArrayVar(&options.Set, "set", nil, "a setting for this run, as KEY=VALUE; the value is JSON or plain text")
+}
+
+// compile compiles the chosen definitions, and prints their warnings.
+func compile(options app.Options) (*catalogue.Catalogue, error) {
+	c, err := options.Catalogue()
+	if err == nil {
+		offline.Warn(os.Stderr, c.Build().Warnings())
+	}
+	return c, err
 }
 
 func jsonFlag(command *cobra.Command, asJSON *bool) {

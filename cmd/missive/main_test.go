@@ -2,6 +2,7 @@ package main
 
 import (
 	"bufio"
+	"encoding/hex"
 	"fmt"
 	"net/http"
 	"os"
@@ -37,6 +38,9 @@ func TestScripts(t *testing.T) {
 			},
 			"await-service": func(ts *testscript.TestScript, _ bool, _ []string) {
 				testkit.Eventually(t, "the service answers", func() bool { return ts.Exec("missive", "call", "get-runtime") == nil })
+			},
+			"unhex": func(ts *testscript.TestScript, _ bool, args []string) {
+				ts.Check(os.WriteFile(ts.MkAbs(args[1]), testkit.Must(hex.DecodeString(strings.TrimSpace(ts.ReadFile(args[0])))), 0o600))
 			},
 			// for-windows FILE adds a byte-order mark and CRLF line ends.
 			"for-windows": func(ts *testscript.TestScript, _ bool, args []string) {

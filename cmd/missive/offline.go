@@ -18,13 +18,14 @@ func withCatalogue(command *cobra.Command, run func(*catalogue.Catalogue, []stri
 	var options app.Options
 	out := offline.Output{To: os.Stdout}
 	command.RunE = func(_ *cobra.Command, args []string) error {
-		c, err := options.Catalogue()
+		c, err := compile(options)
 		if err != nil {
 			return err
 		}
 		return run(c, args, out)
 	}
-	protocolFlag(command, &options)
+	protocolFlags(command, &options)
+	dataFlag(command, &options)
 	jsonFlag(command, &out.JSON)
 	return command
 }
@@ -61,16 +62,13 @@ func validateCommand() *cobra.Command {
 }
 
 func decodeCommand() *cobra.Command {
-	var login bool
+	var how offline.Decoding
 	command := withCatalogue(&cobra.Command{
-		Use: "decode [FILE]", Short: "Decode frames in hex, one a line", Args: cobra.MaximumNArgs(1),
+		Use: "decode [FILE]", Short: "Decode frames: lines of hex, base64 or exported traffic, or a raw stream", Args: cobra.MaximumNArgs(1),
 	}, func(c *catalogue.Catalogue, args []string, out offline.Output) error {
-		envelope, err := c.Build().Envelope(login)
-		if err != nil {
-			return err
-		}
-		return withInput(args, func(in io.Reader) error { return offline.Decode(envelope, in, out) })
+		return withInput(args, func(in io.Reader) error { return offline.Decode(c, how, in, out) })
 	})
-	command.Flags().BoolVar(&login, "login", false, "the frames are from the login server's socket")
+	command.Flags().BoolVar(&how.Login, "login", false, "the frames are from the login server's socket")
+	command.Flags().StringVar(&how.Name, "name", "", "the input is not frames, but bare payloads of this message")
 	return command
 }

@@ -6,6 +6,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/missive/missive/catalogue"
 	"github.com/missive/missive/internal/app"
 	"github.com/missive/missive/internal/config"
 	"github.com/missive/missive/internal/logs"
@@ -31,7 +32,7 @@ func serveCommand() *cobra.Command {
 		},
 	}
 	command.Flags().StringVar(&listen, "listen", config.Listen.Of(nil), "the address to listen on")
-	protocolFlag(command, &options)
+	protocolFlags(command, &options)
 	settingsFlags(command, &options)
 	return command
 }
@@ -43,14 +44,14 @@ func sandboxCommand() *cobra.Command {
 		Use: "sandbox", Short: "Run the practice server alone", Args: cobra.NoArgs,
 		RunE: func(*cobra.Command, []string) error {
 			stopping := untilSignal()
-			c, err := options.Catalogue()
+			c, err := compile(options)
 			if err != nil {
 				return err
 			}
 			if _, err := c.Build().Envelope(false); err != nil {
 				return err
 			}
-			server, err := sandbox.Listen(c, game, login, logs.New(os.Stderr, new(secret.Keeper).Scrub).Logger())
+			server, err := sandbox.Listen(func() *catalogue.Catalogue { return c }, game, login, logs.New(os.Stderr, new(secret.Keeper).Scrub).Logger())
 			if err != nil {
 				return err
 			}
@@ -62,6 +63,7 @@ func sandboxCommand() *cobra.Command {
 	}
 	command.Flags().StringVar(&game, "listen", "127.0.0.1:5555", "the game server's address")
 	command.Flags().StringVar(&login, "login", "127.0.0.1:0", "the login server's address; port 0 takes a free one")
-	protocolFlag(command, &options)
+	dataFlag(command, &options)
+	protocolFlags(command, &options)
 	return command
 }

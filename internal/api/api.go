@@ -9,6 +9,7 @@ import (
 	"reflect"
 	"strings"
 	"sync"
+	"time"
 
 	"github.com/danielgtaylor/huma/v2"
 	"github.com/danielgtaylor/huma/v2/adapters/humago"
@@ -18,10 +19,12 @@ import (
 
 	"github.com/missive/missive/catalogue"
 	"github.com/missive/missive/internal/config"
+	"github.com/missive/missive/internal/download"
 	"github.com/missive/missive/internal/events"
 	"github.com/missive/missive/internal/fleet"
 	"github.com/missive/missive/internal/logs"
 	"github.com/missive/missive/internal/store"
+	"github.com/missive/missive/internal/versions"
 	"github.com/missive/missive/mcp"
 	"github.com/missive/missive/secret"
 	"github.com/missive/missive/validate"
@@ -44,19 +47,25 @@ const (
 
 // Services is what the operations act on.
 type Services struct {
-	Gate     func() *validate.Gate
-	Cache    *Cache
-	Fleet    *fleet.Fleet
-	Store    *store.Store
-	Events   *events.Log
-	Console  *logs.Console
-	Config   *config.Config
-	Secrets  *secret.Keeper
-	Log      *zap.Logger
-	Runtime  func() RuntimeInfo
-	Tools    func() []mcp.Offer
-	Shutdown func()
+	Versions *versions.Manager
+	// RuleWarnings says which of the send rules do not apply to a build.
+	RuleWarnings func(*catalogue.Catalogue) []string
+	Downloads    *download.Downloader
+	Cache        *Cache
+	Fleet        *fleet.Fleet
+	Store        *store.Store
+	Events       *events.Log
+	Console      *logs.Console
+	Config       *config.Config
+	Secrets      *secret.Keeper
+	Log          *zap.Logger
+	Runtime      func() RuntimeInfo
+	Tools        func() []mcp.Offer
+	Shutdown     func()
 }
+
+// Gate returns the active version's gate.
+func (s *Services) Gate() *validate.Gate { return s.Versions.Active().Gate() }
 
 type server struct {
 	Services
@@ -86,6 +95,8 @@ func Register(mux *http.ServeMux, services Services) huma.API {
 	s.api = humago.NewWithPrefix(mux, Prefix, settings)
 	s.addCatalogue()
 	s.addChecks()
+	s.addVersions()
+	s.addTrafficExport()
 	s.addBots()
 	s.addSending()
 	s.addSavedMessages()
@@ -105,6 +116,8 @@ var outputOptions = json.JoinOptions(json.Deterministic(true), jsontext.AllowInv
 
 func writeJSON(w io.Writer, value any) error { return json.MarshalWrite(w, value, outputOptions) }
 
+const uploadTimeout = 10 * time.Minute
+
 // operation is what is said of each.
 type operation struct {
 	id, route string // "get-bots", "GET /bots"
@@ -114,16 +127,22 @@ type operation struct {
 	// holdsFields marks a body with a message's fields. huma would parse those
 	// into maps, so validate alone reads that body.
 	holdsFields bool
+	// maxBodyBytes is set for an upload.
+	maxBodyBytes int64
 }
 
 func (op operation) definition() huma.Operation {
 	method, path, _ := strings.Cut(op.route, " ")
 	summary, description, _ := strings.Cut(op.about, ". ")
-	return huma.Operation{
+	definition := huma.Operation{
 		OperationID: op.id, Method: method, Path: path, Tags: op.groups,
 		Summary: strings.TrimSuffix(summary, ".") + ".", Description: description,
 		Metadata: op.Metadata(), MaxBodyBytes: validate.MaxJSONBytes, SkipValidateBody: op.holdsFields,
 	}
+	if op.maxBodyBytes > 0 {
+		definition.MaxBodyBytes, definition.BodyReadTimeout = op.maxBodyBytes, uploadTimeout
+	}
+	return definition
 }
 
 // add registers an operation that answers with JSON.
@@ -165,8 +184,8 @@ func actorOf(ctx context.Context) fleet.Actor {
 	return fleet.Operator
 }
 
-// shows reports whether the caller may see what belongs to a group.
-func shows(ctx context.Context, group string) bool {
+// shows reports whether the caller may see what belongs to one of some groups.
+func shows(ctx context.Context, groups ...string) bool {
 	filter, _ := mcp.FilterOf(ctx)
-	return filter.Offers(group)
+	return filter.Offers(groups...)
 }

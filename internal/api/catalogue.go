@@ -87,7 +87,7 @@ func (s *server) addCatalogue() {
 	})
 }
 
-func packageOf(m *protocol.Message) string { return cmp.Or(m.Package(), "(none)") }
+func packageOf(m *protocol.Message) string { return cmp.Or(m.Package, "(none)") }
 
 func (q *messageQuery) keeps(m *protocol.Message) bool {
 	switch {

@@ -18,7 +18,8 @@ type checkedMessage struct {
 }
 
 type hexFrames struct {
-	Hex   string `json:"hex" doc:"One frame or several, each with its length prefix."`
+	Hex   string `json:"hex" doc:"One frame or several, in hex or base64."`
+	Name  string `json:"name,omitempty" doc:"The bytes are not a frame, but a bare payload of this message."`
 	Login bool   `json:"login,omitempty" doc:"They are from the login server's socket."`
 }
 
@@ -32,32 +33,36 @@ func (s *server) addChecks() {
 		about:  "Check a message and show its bytes, without sending it. Sending makes the same checks, so there is no need to call this first.",
 		Traits: mcp.Traits{ReadOnly: true}, holdsFields: true,
 	}, func(_ context.Context, in *struct{ Body validate.Draft }) (checkedMessage, error) {
-		checked, err := s.Gate().Check(in.Body)
+		gate := s.Gate()
+		checked, err := gate.Preview().Check(in.Body)
 		if err != nil {
 			return checkedMessage{}, err
 		}
 		frame := s.Secrets.Mask(checked.Frame())
 		var wire []byte
-		if envelope := checked.Envelope(); envelope != nil {
+		if envelope, lacking := gate.Catalogue().Build().Envelope(frame.Message.Login); lacking == nil {
 			wire, err = envelope.AppendFrame(nil, frame)
 		}
 		out := checkedMessage{Message: understood(frame), PayloadHex: hex.EncodeToString(frame.Payload), FrameHex: hex.EncodeToString(wire)}
 		if !bytes.Equal(frame.Payload, checked.Frame().Payload) {
 			out.Note = "A secret that Missive holds is blanked here with *, in the hex too. It would be sent whole."
 		}
+		if why := gate.HoldsBack(frame.Message); why != "" {
+			out.Note = "It is valid, but would not be sent: " + why + "."
+		}
 		return out, err
 	})
 
 	add(s, operation{
 		id: "post-game-decode", route: "POST /game/decode", groups: in(GameManager),
-		about:  "Decode frames given in hex. What the definitions lack stays hex.",
+		about:  "Decode frames that someone pasted. What the definitions lack is shown field by field.",
 		Traits: mcp.Traits{ReadOnly: true, Narrow: "fewer frames"},
 	}, func(_ context.Context, in *struct{ Body hexFrames }) (list decodedList, _ error) {
-		envelope, err := s.Gate().Catalogue().Build().Envelope(in.Body.Login)
-		if err != nil {
-			return list, invalid("body.hex", err)
+		data, err := protocol.ParsePasted([]byte(in.Body.Hex))
+		var frames []protocol.Frame
+		if err == nil {
+			frames, err = s.Gate().Catalogue().Frames(data, in.Body.Name, in.Body.Login)
 		}
-		frames, err := envelope.OpenHex([]byte(in.Body.Hex))
 		if err != nil {
 			return list, invalid("body.hex", err)
 		}

@@ -16,7 +16,7 @@ import (
 	"github.com/missive/missive/catalogue"
 	"github.com/missive/missive/internal/config"
 	"github.com/missive/missive/internal/events"
-	"github.com/missive/missive/internal/fleet"
+	"github.com/missive/missive/internal/refuse"
 	"github.com/missive/missive/validate"
 )
 
@@ -32,11 +32,11 @@ var statuses = map[error]int{
 	events.ErrPosition:   http.StatusUnprocessableEntity,
 }
 
-var refusalStatuses = map[fleet.Reason]int{
-	fleet.Invalid:   http.StatusUnprocessableEntity,
-	fleet.NotFound:  http.StatusNotFound,
-	fleet.Conflict:  http.StatusConflict,
-	fleet.Forbidden: http.StatusForbidden,
+var refusalStatuses = map[refuse.Reason]int{
+	refuse.Invalid:   http.StatusUnprocessableEntity,
+	refuse.NotFound:  http.StatusNotFound,
+	refuse.Conflict:  http.StatusConflict,
+	refuse.Forbidden: http.StatusForbidden,
 }
 
 // problem is the one place where an error gets its status.
@@ -49,7 +49,7 @@ func (s *server) problem(err error) error {
 		problems.add("body", bad)
 		return problems.err()
 	}
-	if refusal, ok := errors.AsType[*fleet.Refusal](err); ok {
+	if refusal, ok := errors.AsType[*refuse.Error](err); ok {
 		return huma.NewError(refusalStatuses[refusal.Reason], err.Error())
 	}
 	if _, ok := errors.AsType[config.InvalidError](err); ok {

@@ -10,6 +10,7 @@ import (
 
 	"github.com/missive/missive/bots"
 	"github.com/missive/missive/catalogue"
+	"github.com/missive/missive/internal/download"
 	"github.com/missive/missive/internal/events"
 	"github.com/missive/missive/internal/fleet"
 	"github.com/missive/missive/mcp"
@@ -18,17 +19,22 @@ import (
 
 const maxWait = 30 * time.Second
 
-// groupOfKind says who may see each kind of event.
-var groupOfKind = map[string]string{
-	events.BotState:   BotManager,
-	events.BotMessage: BotManager,
-	events.Config:     Config,
+// groupsOfKind says who may see each kind of event.
+var groupsOfKind = map[string][]string{
+	events.BotState:    {BotManager},
+	events.BotMessage:  {BotManager},
+	events.Config:      {Config},
+	events.Download:    {GameManager},
+	events.GameVersion: {GameManager},
 }
+
+// VersionActivated is the data of a game.version event: the version's name.
+type VersionActivated string
 
 // EventQuery chooses events.
 type EventQuery struct {
 	After   string   `query:"after" doc:"The after of a watch, or the next of the last call. Without it, from now; 0 is from the start."`
-	Kinds   []string `query:"kinds" doc:"Only these: bot.state, bot.message, config."`
+	Kinds   []string `query:"kinds" doc:"Only these: bot.state, bot.message, config, download, game.version."`
 	Bot     string   `query:"bot" doc:"Only this bot's."`
 	Message []string `query:"message" maxItems:"100" doc:"Only traffic with these message names."`
 	Except  []string `query:"except" maxItems:"100" doc:"No traffic with these message names, such as PingRequest and PongEvent."`
@@ -50,22 +56,24 @@ type eventPage struct {
 }
 
 type event struct {
-	Position  string            `json:"position"`
-	Time      time.Time         `json:"time"`
-	Kind      string            `json:"kind"`
-	Bot       string            `json:"bot,omitempty"`
-	State     bots.State        `json:"state,omitempty"`
-	Direction string            `json:"direction,omitempty" enum:"in,out"`
-	Message   *protocol.Decoded `json:"message,omitempty"`
-	Key       string            `json:"key,omitempty" doc:"The setting that changed."`
-	Error     string            `json:"error,omitempty"`
+	Position  string             `json:"position"`
+	Time      time.Time          `json:"time"`
+	Kind      string             `json:"kind"`
+	Bot       string             `json:"bot,omitempty"`
+	State     bots.State         `json:"state,omitempty"`
+	Direction string             `json:"direction,omitempty" enum:"in,out"`
+	Message   *protocol.Decoded  `json:"message,omitempty"`
+	Key       string             `json:"key,omitempty" doc:"The setting that changed."`
+	Download  *download.Progress `json:"download,omitempty"`
+	Version   string             `json:"version,omitempty" doc:"The version that is now active."`
+	Error     string             `json:"error,omitempty"`
 }
 
 func (s *server) addEvents() {
 	add(s, operation{
 		id: "watch-events", route: "GET /events", groups: in(Events), Traits: mcp.Traits{Always: true, Narrow: "kinds, bot or message"},
 		about: "Get the events after a position, waiting for the first if there is none. " +
-			"They are bots' states, the messages that bots send and receive, and changes of settings.",
+			"They are bots' states, the messages that bots send and receive, changes of settings and of the game version, and downloads.",
 	}, func(ctx context.Context, q *watchQuery) (eventPage, error) {
 		filter, err := s.eventFilter(ctx, q.EventQuery)
 		if err != nil {
@@ -77,15 +85,15 @@ func (s *server) addEvents() {
 }
 
 func (s *server) eventFilter(ctx context.Context, q EventQuery) (filter events.Filter, err error) {
-	known := slices.Sorted(maps.Keys(groupOfKind))
+	known := slices.Sorted(maps.Keys(groupsOfKind))
 	asked := each(q.Kinds, func(kind string) string { return strings.ToLower(strings.TrimSpace(kind)) })
 	for _, kind := range asked {
-		if groupOfKind[kind] == "" {
+		if groupsOfKind[kind] == nil {
 			return filter, invalid("query.kinds", fmt.Sprintf("there is no kind %s; use %s", catalogue.Quote(kind), catalogue.Alternatives(known)))
 		}
 	}
 	filter.Kinds = slices.DeleteFunc(known, func(kind string) bool {
-		return len(asked) > 0 && !slices.Contains(asked, kind) || !shows(ctx, groupOfKind[kind])
+		return len(asked) > 0 && !slices.Contains(asked, kind) || !shows(ctx, groupsOfKind[kind]...)
 	})
 	if filter.Bot = q.Bot; q.Bot != "" && shows(ctx, BotManager) {
 		if _, _, err := s.Fleet.Bot(q.Bot); err != nil {
@@ -129,10 +137,11 @@ func (s *server) showEvent(e events.Event) event {
 	case fleet.StateChange:
 		shown.State, shown.Error = data.State, errorText(data.Cause)
 	case bots.Traffic:
-		shown.Direction, shown.Message, shown.Error = "in", new(data.Frame.Decode()), errorText(data.Err)
-		if data.Outgoing {
-			shown.Direction = "out"
-		}
+		shown.Direction, shown.Message, shown.Error = direction(data), new(data.Frame.Decode()), errorText(data.Err)
+	case download.Progress:
+		shown.Download, shown.Error = &data, errorText(data.Err)
+	case VersionActivated:
+		shown.Version = string(data)
 	case settingChanged:
 		shown.Key = string(data)
 	}

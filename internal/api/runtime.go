@@ -10,15 +10,15 @@ import (
 
 // RuntimeInfo describes the running service.
 type RuntimeInfo struct {
-	Version  string    `json:"version"`
-	Started  time.Time `json:"started"`
-	URL      string    `json:"url"`
-	Data     string    `json:"data" doc:"The data folder."`
-	Protocol string    `json:"protocol,omitempty" doc:"Where the definitions were loaded from. Absent for the starter."`
-	Messages int       `json:"messages"`
-	Bots     int       `json:"bots"`
-	Sandbox  Sandbox   `json:"sandbox" doc:"The practice server's addresses."`
-	MCP      MCPStatus `json:"mcp"`
+	Version     string    `json:"version"`
+	Started     time.Time `json:"started"`
+	URL         string    `json:"url"`
+	Data        string    `json:"data" doc:"The data folder."`
+	GameVersion string    `json:"gameVersion" doc:"The active version of the definitions."`
+	Messages    int       `json:"messages"`
+	Bots        int       `json:"bots"`
+	Sandbox     Sandbox   `json:"sandbox" doc:"The practice server's addresses."`
+	MCP         MCPStatus `json:"mcp"`
 }
 
 // Sandbox holds the practice server's addresses.

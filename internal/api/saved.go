@@ -69,7 +69,7 @@ func (s *server) saveMessage(m messageToSave) (saved store.SavedMessage, _ error
 	if saved.Title = strings.TrimSpace(m.Title); saved.Title == "" || utf8.RuneCountInString(saved.Title) > maxTitleLength {
 		return saved, invalid("body.title", fmt.Sprintf("a title has from 1 to %d characters", maxTitleLength))
 	}
-	checked, err := s.Gate().Check(m.Draft)
+	checked, err := s.Gate().Preview().Check(m.Draft)
 	if err != nil {
 		return saved, err
 	}

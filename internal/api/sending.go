@@ -109,7 +109,7 @@ func (s *server) send(ctx context.Context, in *onBot[sendRequest]) (out sent, _ 
 	if err != nil {
 		return out, err
 	}
-	gate := s.Gate()
+	gate := cmp.Or(bot.Gate(), s.Gate())
 	var problems messageProblems
 	checked := problems.check(gate, "body", in.Body.Draft)
 	replies := problems.expected(gate.Catalogue(), in.Body)
@@ -155,7 +155,7 @@ func (s *server) sendBatch(_ context.Context, in *onBot[batchRequest]) (out batc
 		return out, invalid("body.messages", fmt.Sprintf("a batch has from 1 to %d messages, not %d", maxBatch, len(drafts)))
 	}
 	var problems messageProblems
-	gate, batch := s.Gate(), make([]validate.Checked, len(drafts))
+	gate, batch := cmp.Or(bot.Gate(), s.Gate()), make([]validate.Checked, len(drafts))
 	for i := 0; i < len(drafts) && len(problems.details) < validate.MaxProblems; i++ {
 		batch[i] = problems.check(gate, fmt.Sprintf("body.messages[%d]", i), drafts[i])
 	}

@@ -134,13 +134,13 @@ func TestMarkedSecretsShowNowhere(t *testing.T) {
 	socket := testkit.Accept(t, game)
 	call("POST /api/bots/plain/message", `{"name":"IdentificationRequest","fields":{"ticket_key":"`+ticket+`"}}`)
 	testkit.Contains(t, string(testkit.Must(protocol.NewFrameReader(socket).Next())), ticket)
-	unknown := protocol.Frame{Kind: protocol.Event, Message: &protocol.Message{FullName: "abc"}, Payload: []byte("\x0a\x0d" + ticket)}
+	unknown := protocol.Frame{Kind: protocol.Event, WireName: "abc", Payload: []byte("\x0a\x0d" + ticket)}
 	testkit.Must(socket.Write(append(testkit.Must(protocol.Starter().Game.AppendFrame(nil, unknown)), "\x0d"+ticket...)))
 	call("POST /api/bots/player/message", `{"name":"ChatChannelMessageRequest","fields":{"content":"`+token+" "+password+`"},"expect":["ChatChannelMessageEvent"]}`)
 	call("POST /api/game/validate", `{"name":"ChatChannelMessageRequest","fields":{"content":"`+ticket+`"}}`)
 	testkit.Eventually(t, "the garbage has come", func() bool { return strings.Contains(s.history(), "unreadable") })
 
-	for path := range strings.FieldsSeq("accounts proxies bots bots/player config runtime logs") {
+	for path := range strings.FieldsSeq("accounts proxies bots bots/player bots/player/traffic bots/plain/traffic config runtime logs") {
 		call("GET /api/"+path, "")
 	}
 	all := seen.String() + s.history() + s.log.String()

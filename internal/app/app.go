@@ -10,7 +10,6 @@ import (
 	"net/http"
 	"path/filepath"
 	"slices"
-	"sync/atomic"
 	"time"
 
 	"go.uber.org/zap"
@@ -19,13 +18,14 @@ import (
 	"github.com/missive/missive/catalogue"
 	"github.com/missive/missive/internal/api"
 	"github.com/missive/missive/internal/config"
+	"github.com/missive/missive/internal/download"
 	"github.com/missive/missive/internal/events"
 	"github.com/missive/missive/internal/fleet"
 	"github.com/missive/missive/internal/logs"
 	"github.com/missive/missive/internal/sandbox"
 	"github.com/missive/missive/internal/store"
+	"github.com/missive/missive/internal/versions"
 	"github.com/missive/missive/mcp"
-	"github.com/missive/missive/protocol"
 	"github.com/missive/missive/secret"
 	"github.com/missive/missive/validate"
 )
@@ -37,8 +37,7 @@ const shutdownGrace = 2 * time.Second
 type Options struct {
 	// Data is the data folder.
 	Data string
-	// Protocol is the path of the definitions, or "" for the starter.
-	Protocol string
+	versions.Choice
 	// Environment is as os.Environ gives it, and Set holds KEY=VALUE pairs.
 	Environment, Set []string
 	// Console takes the log.
@@ -48,16 +47,13 @@ type Options struct {
 // Settings loads the settings that the options lead to.
 func (o Options) Settings() (*config.Config, error) { return config.Load(o.Data, o.Environment, o.Set) }
 
-// Catalogue loads the definitions that the options name.
+// Catalogue compiles the definitions that the options name.
 func (o Options) Catalogue() (*catalogue.Catalogue, error) {
-	if o.Protocol == "" {
-		return catalogue.New(protocol.Starter()), nil
-	}
-	build, err := protocol.Load(o.Protocol)
+	source, err := o.Source(o.Data)
 	if err != nil {
 		return nil, err
 	}
-	return catalogue.New(build), nil
+	return source.Compile()
 }
 
 // App is the running service.
@@ -65,7 +61,6 @@ type App struct {
 	api.Services
 
 	log      *zap.Logger
-	gate     atomic.Pointer[validate.Gate]
 	actions  []*mcp.Action
 	endpoint *mcp.Endpoint
 	info     api.RuntimeInfo
@@ -77,50 +72,87 @@ type App struct {
 // Start starts the service. It runs until ctx ends or it is told to shut down;
 // [App.Wait] then stops it.
 func Start(ctx context.Context, options Options) (*App, error) {
+	return launch(ctx, options, (*App).start)
+}
+
+// Maintain opens a data folder without listening or connecting any bot, for the
+// commands that change what is stored when no service runs.
+func Maintain(ctx context.Context, options Options) (*App, http.Handler, error) {
+	mux := http.NewServeMux()
+	a, err := launch(ctx, options, func(a *App, options Options) error {
+		err := a.open(options)
+		api.Register(mux, a.Services)
+		return err
+	})
+	return a, mux, err
+}
+
+func launch(ctx context.Context, options Options, start func(*App, Options) error) (*App, error) {
 	a := &App{}
 	a.stopping, a.Shutdown = context.WithCancel(ctx)
-	a.Secrets, a.Events, a.Gate = new(secret.Keeper), events.New(), a.gate.Load
+	a.Secrets, a.Events = new(secret.Keeper), events.New()
 	a.Runtime, a.Tools = a.runtime, a.offers
 	a.Console = logs.New(options.Console, a.Secrets.Scrub)
 	a.log = a.Console.Logger()
 	a.Log = a.log.Named(api.Runtime)
-	a.info = api.RuntimeInfo{Version: api.Version(), Started: time.Now().UTC().Truncate(time.Second)}
-	if err := a.start(options); err != nil {
+	a.info = api.RuntimeInfo{Version: api.Version(), Started: time.Now().UTC().Truncate(time.Second), Data: absolute(options.Data)}
+	if err := start(a, options); err != nil {
 		a.Shutdown()
 		return nil, errors.Join(err, a.close())
 	}
 	return a, nil
 }
 
-func (a *App) start(options Options) (err error) {
+// open readies all that is stored.
+func (a *App) open(options Options) (err error) {
 	if a.Config, err = options.Settings(); err != nil {
 		return err
 	}
-	c, err := options.Catalogue()
-	if err != nil {
-		return err
+	var given *versions.Source
+	if options.IsGiven() {
+		source, err := options.Source(options.Data)
+		if err != nil {
+			return err
+		}
+		given = &source
 	}
-	if err := a.applySettings(c); err != nil {
-		return err
-	}
-	a.info.Data, a.info.Protocol, a.info.Messages = Absolute(options.Data), Absolute(options.Protocol), len(c.Build().Messages)
-
 	if a.Store, err = store.Open(a.stopping, options.Data); err != nil {
 		return err
 	}
 	a.closers = append(a.closers, a.Store.Close)
+	if a.Versions, err = versions.Open(a.Store, given); err != nil {
+		return err
+	}
+	a.Downloads = download.New(a.stopping, func() []string { return config.DownloadHosts.Of(a.Config.Current()) }, a.Events)
+	a.onClose(a.Downloads.Wait)
+	if a.Cache, err = api.NewCache(); err != nil {
+		return err
+	}
+	a.onClose(a.Cache.Close)
+	a.followSettings()
+	return nil
+}
+
+func (a *App) start(options Options) error {
+	if err := a.open(options); err != nil {
+		return err
+	}
+	if err := RuleMistakes(a.Versions.Active().Catalogue, a.Config.Started); err != nil {
+		return err
+	}
+	a.warnOf(a.Versions.Active())
+	a.Versions.Activated = func(version *versions.Version) {
+		a.log.Named(api.GameManager).Info("Version activated", zap.String("name", version.Name))
+		a.warnOf(version)
+		a.Events.Publish(events.Topic{Kind: events.GameVersion}, api.VersionActivated(version.Name), len(version.Name))
+	}
 	listener, err := net.Listen("tcp", config.Listen.Of(a.Config.Started))
 	if err != nil {
 		return fmt.Errorf("%w; choose another address with --listen", err)
 	}
 	a.onClose(func() { listener.Close() })
 	a.info.URL = LocalURL(listener.Addr().String())
-
-	if a.Cache, err = api.NewCache(); err != nil {
-		return err
-	}
-	a.onClose(a.Cache.Close)
-	if err := a.startBots(c); err != nil {
+	if err := a.startBots(); err != nil {
 		return err
 	}
 	if err := a.announce(options); err != nil { // on a full disk, the settings still lead clients here
@@ -130,9 +162,17 @@ func (a *App) start(options Options) (err error) {
 	return nil
 }
 
-func (a *App) startBots(c *catalogue.Catalogue) error {
+func (a *App) warnOf(version *versions.Version) {
+	const mostLogged = 20
+	warnings := append(a.RuleWarnings(version.Catalogue), version.Catalogue.Build().Warnings()...)
+	for _, warning := range warnings[:min(len(warnings), mostLogged)] {
+		a.log.Named(api.GameManager).Warn("Definitions", zap.String("warning", warning))
+	}
+}
+
+func (a *App) startBots() error {
 	log := a.log.Named(api.BotManager)
-	practice, err := sandbox.Listen(c, "127.0.0.1:0", "127.0.0.1:0", log)
+	practice, err := sandbox.Listen(func() *catalogue.Catalogue { return a.Versions.Active().Catalogue }, "127.0.0.1:0", "127.0.0.1:0", log)
 	if err != nil {
 		return err
 	}
@@ -141,7 +181,8 @@ func (a *App) startBots(c *catalogue.Catalogue) error {
 
 	position := a.Events.Now()
 	a.Fleet, err = fleet.Open(fleet.Options{
-		Store: a.Store, Gate: a.Gate, Secrets: a.Secrets, Events: a.Events, Log: log,
+		Store: a.Store, Secrets: a.Secrets, Events: a.Events, Log: log,
+		Gate:        func() func() *validate.Gate { return a.Versions.Active().Gate },
 		RateLimit:   func() int { return config.RateLimit.Of(a.Config.Current()) },
 		SandboxGame: practice.GameAddress(), SandboxLogin: practice.LoginAddress(),
 	})
@@ -219,7 +260,8 @@ func (a *App) close() (err error) {
 
 func (a *App) runtime() api.RuntimeInfo {
 	info := a.info
-	info.Bots = len(a.Fleet.Bots())
+	active := a.Versions.Active()
+	info.Bots, info.GameVersion, info.Messages = len(a.Fleet.Bots()), active.Name, len(active.Catalogue.Build().Messages)
 	return info
 }
 
@@ -231,8 +273,7 @@ func LocalURL(address string) string {
 	return "http://" + address
 }
 
-// Absolute makes a path absolute, unless it is empty.
-func Absolute(path string) string {
+func absolute(path string) string {
 	if full, err := filepath.Abs(path); err == nil && path != "" {
 		return full
 	}

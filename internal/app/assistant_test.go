@@ -98,7 +98,7 @@ func TestAnAssistantCannotLiftItsLimits(t *testing.T) {
 	s.does("POST /api/accounts", `{"name":"main","address":"sandbox","token":"a-token","proxy":"mine"}`)
 
 	a := s.assistant()
-	for key := range strings.FieldsSeq("mcp.tags MCP.Deny_Operations server.token server.allowedHosts borrow.servers bots.denyMessages bots.rules bots.rateLimit") {
+	for key := range strings.FieldsSeq("mcp.tags MCP.Deny_Operations server.token server.allowedHosts borrow.servers bots.denyMessages bots.rules bots.rateLimit bots.allowUnmapped downloads.allowedHosts") {
 		a.IsRefused("put-config", `{"key":"`+key+`","value":"[]"}`, "403 Forbidden: only the operator")
 	}
 	a.Does("post-proxy", `{"name":"theirs","address":"127.0.0.1:2"}`)

@@ -53,7 +53,7 @@ func TestBoardFindsMendsAndSendsAMessage(t *testing.T) {
 
 func TestBoardFormGivesBackEveryExample(t *testing.T) {
 	for path, least := range map[string]int{testkit.Shared(t, "dofus/definitions/2024-08"): 420, testkit.Path("testdata/types"): 6} {
-		b := browse(t, startWith(t, app.Options{Protocol: path}).url, "bots")
+		b := browse(t, startWith(t, withProtocol(path)).url, "bots")
 		got := testkit.Parse[struct {
 			Count int      `json:"count"`
 			Wrong []string `json:"wrong"`
@@ -129,7 +129,7 @@ func TestBoardKeepsTextAsText(t *testing.T) {
 	testkit.Must(0, os.CopyFS(definitions, os.DirFS(testkit.Path("protocol/starter"))))
 	testkit.Must(0, os.WriteFile(filepath.Join(definitions, "odd.proto"),
 		[]byte("syntax = \"proto3\";\n// "+markup+"\nmessage OddRequest {\n  int32 a = 1; // "+markup+"\n}"), 0o600))
-	s := startWith(t, app.Options{Protocol: definitions})
+	s := startWith(t, withProtocol(definitions))
 	b := browse(t, s.url, "catalogue/OddRequest")
 	noMarkup := func(selector, text string) {
 		t.Helper()

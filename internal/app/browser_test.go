@@ -107,7 +107,6 @@ func (b *browser) click(selector, text string) {
 // fill types over what a control holds.
 func (b *browser) fill(selector, keys string) {
 	b.t.Helper()
-	b.click(selector, "")
-	b.run(`document.activeElement.select()`)
+	b.await(selector, "", `found.focus(); found.select(); return true`)
 	b.do(chromedp.KeyEvent(keys))
 }

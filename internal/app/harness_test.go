@@ -10,6 +10,7 @@ import (
 
 	"github.com/missive/missive/internal/app"
 	"github.com/missive/missive/internal/testkit"
+	"github.com/missive/missive/internal/versions"
 )
 
 // service is the whole of Missive, running in the test's process.
@@ -28,7 +29,11 @@ func start(t *testing.T, set ...string) *service {
 
 func startReal(t *testing.T, set ...string) *service {
 	t.Helper()
-	return startWith(t, app.Options{Protocol: testkit.Shared(t, "dofus/definitions/2024-08"), Set: set})
+	return startWith(t, withProtocol(testkit.Shared(t, "dofus/definitions/2024-08"), set...))
+}
+
+func withProtocol(path string, set ...string) app.Options {
+	return app.Options{Choice: versions.Choice{Protocol: path}, Set: set}
 }
 
 func startWith(t *testing.T, options app.Options) *service {

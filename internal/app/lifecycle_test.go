@@ -127,7 +127,7 @@ func TestAFloodCostsOnlyItsOwnBot(t *testing.T) {
 	s.connect("flooded")
 	socket, after := testkit.Accept(t, game), s.Events.Now()
 	frame := testkit.Must(protocol.Starter().Game.AppendFrame(nil,
-		protocol.Frame{Kind: protocol.Event, Message: &protocol.Message{FullName: "abc"}, Payload: bytes.Repeat([]byte{0}, 100_000)}))
+		protocol.Frame{Kind: protocol.Event, WireName: "abc", Payload: bytes.Repeat([]byte{0}, 100_000)}))
 	for i := range frames {
 		if testkit.Must(socket.Write(frame)); i%500 == 0 {
 			s.does("POST /api/bots/demo/message", `{"name":"PingRequest","expect":["PongEvent"]}`, `"reply"`)

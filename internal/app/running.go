@@ -12,6 +12,7 @@ import (
 	"github.com/natefinch/atomic"
 
 	"github.com/missive/missive/internal/config"
+	"github.com/missive/missive/internal/versions"
 )
 
 const runningFile = "running.json"
@@ -19,19 +20,19 @@ const runningFile = "running.json"
 // Running is how the service on a data folder was started. Its clients read it,
 // because the settings may have changed since. It is as secret as they are.
 type Running struct {
-	URL       string   `json:"url"`
-	Token     string   `json:"token"`
-	BasicAuth string   `json:"basicAuth"`
-	Borrowed  []string `json:"borrowed"`
-	Protocol  string   `json:"protocol"`
-	Set       []string `json:"set"`
+	URL       string          `json:"url"`
+	Token     string          `json:"token"`
+	BasicAuth string          `json:"basicAuth"`
+	Borrowed  []string        `json:"borrowed"`
+	Choice    versions.Choice `json:"definitions"`
+	Set       []string        `json:"set"`
 }
 
 func (a *App) announce(options Options) error {
 	settings := a.Config.Started
 	text, err := json.Marshal(Running{
 		URL: a.info.URL, Token: config.Token.Of(settings).Reveal(), BasicAuth: config.BasicAuth.Of(settings).Reveal(),
-		Borrowed: config.BorrowServers.Of(settings), Protocol: Absolute(options.Protocol), Set: options.Set,
+		Borrowed: config.BorrowServers.Of(settings), Choice: options.Portable(), Set: options.Set,
 	})
 	if err != nil {
 		return err

@@ -1,73 +1,72 @@
 package app
 
 import (
+	"errors"
 	"fmt"
 	"net/http"
 	"os"
 	"slices"
 	"strings"
 
-	"go.uber.org/zap"
-
 	"github.com/missive/missive/catalogue"
-	"github.com/missive/missive/internal/api"
 	"github.com/missive/missive/internal/config"
 	"github.com/missive/missive/mcp"
 	"github.com/missive/missive/secret"
 	"github.com/missive/missive/validate"
 )
 
-// applySettings makes the settings take effect, now and whenever they change.
-func (a *App) applySettings(c *catalogue.Catalogue) error {
-	gate, unmatched, err := RuledGate(c, a.Config.Started)
-	if err != nil {
-		return err
+// followSettings makes the settings take effect, now and whenever they change.
+func (a *App) followSettings() {
+	apply := func(settings config.Values) {
+		a.Versions.SetRules(rulesOf(settings))
+		holdSecrets(a.Secrets, settings)
 	}
-	for _, err := range unmatched {
-		a.log.Named(api.Config).Warn("A send rule names no message of these definitions", zap.Error(err))
-	}
-	a.gate.Store(gate)
-	holdSecrets(a.Secrets, a.Config.Started)
-
-	a.Config.Apply = func(next config.Values, changed []*config.Declaration) (func(), error) {
+	apply(a.Config.Started)
+	a.RuleWarnings = func(c *catalogue.Catalogue) []string { return ruleWarnings(c, a.Config.Current()) }
+	a.Config.Apply = func(next config.Values, changed []*config.Declaration) (commit func(), err error) {
 		if slices.Contains(changed, config.MCPDeny.Declaration) || slices.Contains(changed, config.BorrowServers.Declaration) {
-			if err := mcp.CheckDeny(config.MCPDeny.Of(next), a.actions, remotes(config.BorrowServers.Of(next))); err != nil {
-				return nil, err
-			}
+			err = mcp.CheckDeny(config.MCPDeny.Of(next), a.actions, remotes(config.BorrowServers.Of(next)))
 		}
-		gate, stillUnmatched, err := RuledGate(c, next)
-		if err != nil {
-			return nil, err
+		if slices.Contains(changed, config.DenyMessages.Declaration) || slices.Contains(changed, config.Rules.Declaration) {
+			err = errors.Join(err, RuleMistakes(a.Versions.Active().Catalogue, next))
 		}
-		// A name that was there before may be meant for other definitions. A new one is a typo.
-		for name, err := range stillUnmatched {
-			if unmatched[name] == nil {
-				return nil, err
-			}
-		}
-		return func() {
-			a.gate.Store(gate)
-			holdSecrets(a.Secrets, next)
-		}, nil
+		return func() { apply(next) }, err
 	}
-	return nil
 }
 
-// RuledGate returns the gate with the operator's rules, and what is wrong with
-// each name in them that means no message. The default deny list is exempt: the
-// starter lacks its messages.
-func RuledGate(c *catalogue.Catalogue, settings config.Values) (*validate.Gate, map[string]error, error) {
-	gate, names, err := validate.New(c).With(validate.Rules{Deny: config.DenyMessages.Of(settings), Schemas: config.Rules.Of(settings)})
-	if err != nil {
-		return nil, nil, fmt.Errorf("%s: %w", config.Rules.Key, err)
-	}
-	unmatched := map[string]error{}
-	for _, name := range names {
-		if !slices.Contains(config.DenyMessages.Of(nil), name) {
-			_, unmatched[name] = c.Lookup(name)
+func rulesOf(settings config.Values) validate.Rules {
+	return validate.Rules{Deny: config.DenyMessages.Of(settings), Schemas: config.Rules.Of(settings), AllowUnmapped: config.AllowUnmapped.Of(settings)}
+}
+
+// RuleMistakes returns what is plainly wrong in the send rules, such as a typo,
+// which would leave open what the rule was meant to close.
+func RuleMistakes(c *catalogue.Catalogue, settings config.Values) (err error) {
+	_, findings := validate.New(c).With(rulesOf(settings))
+	for _, finding := range findings {
+		if finding.Mistake && !slices.Contains(config.DenyMessages.Of(nil), finding.Name) {
+			err = errors.Join(err, fmt.Errorf("in the send rules: %w", finding.Err))
 		}
 	}
-	return gate, unmatched, nil
+	return err
+}
+
+// ruleWarnings is silent about the default deny list where nothing could slip
+// past it, as with the starter, which lacks those messages.
+func ruleWarnings(c *catalogue.Catalogue, settings config.Values) (warnings []string) {
+	_, findings := validate.New(c).With(rulesOf(settings))
+	hasUnmapped := catalogue.Unmapped(c.Build()) > 0
+	for _, finding := range findings {
+		_, namesNothing := errors.AsType[*catalogue.NameError](finding.Err)
+		switch {
+		case !namesNothing:
+			warnings = append(warnings, finding.Err.Error()+"; the message is denied meanwhile")
+		case hasUnmapped && !config.AllowUnmapped.Of(settings):
+			warnings = append(warnings, fmt.Sprintf("the send rules name %s, which no message is mapped to, so no unmapped message is sent; see bots.allowUnmapped", finding.Name))
+		case hasUnmapped || !slices.Contains(config.DenyMessages.Of(nil), finding.Name):
+			warnings = append(warnings, fmt.Sprintf("the send rules name %s, which these definitions lack", finding.Name))
+		}
+	}
+	return warnings
 }
 
 func holdSecrets(keeper *secret.Keeper, settings config.Values) {

@@ -29,6 +29,7 @@ type Client struct {
 	server        *url.URL
 	authorization string
 	options       app.Options
+	http          *http.Client
 }
 
 // New returns a client of the service at a URL or, when that is empty, of the
@@ -52,7 +53,7 @@ func New(server string, options app.Options) (*Client, error) {
 	if err != nil || parsed.Host == "" {
 		return nil, fmt.Errorf("%w: --server takes a URL such as %s", ErrWrongCall, own.URL)
 	}
-	c := &Client{server: parsed, options: options}
+	c := &Client{server: parsed, options: options, http: http.DefaultClient}
 	switch {
 	case parsed.User != nil:
 		password, _ := parsed.User.Password()
@@ -104,8 +105,12 @@ func (c *Client) Call(ctx context.Context, operation string, arguments []byte) (
 	if err != nil {
 		return nil, fmt.Errorf("%w: %w", ErrWrongCall, err)
 	}
+	return c.do(request)
+}
+
+func (c *Client) do(request *http.Request) ([]byte, error) {
 	c.authorize(request.Header)
-	response, err := http.DefaultClient.Do(request)
+	response, err := c.http.Do(request)
 	if err != nil {
 		return nil, fmt.Errorf("cannot reach Missive at %s (is missive serve running?): %w", c.server, errors.Unwrap(err))
 	}

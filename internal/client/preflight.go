@@ -1,12 +1,9 @@
 package client
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
-	"maps"
-	"slices"
 	"strings"
 	"time"
 
@@ -48,14 +45,17 @@ func Preflight(ctx context.Context, server string, options app.Options, ownData 
 	settings, err := loadSettings(options)
 	entries := config.BorrowServers.Of(settings)
 	if running := app.FindRunning(options.Data); running != nil {
-		if options.Protocol = cmp.Or(options.Protocol, running.Protocol); len(entries) == 0 {
+		if !options.IsGiven() {
+			options.Choice = running.Choice
+		}
+		if len(entries) == 0 {
 			entries = running.Borrowed
 		}
 	}
 	borrowed, tokenErr := app.Borrowed(settings, entries, &secrets)
 	note("settings", "read from "+options.Data, errors.Join(err, tokenErr, mcp.CheckDeny(config.MCPDeny.Of(settings), api.Actions(), borrowed)))
 
-	summary, err := store.Check(ctx, options.Data)
+	summary, err := store.Check(options.Data)
 	note("store", summary, err)
 	summary, err = checkDefinitions(options, settings)
 	note("definitions", summary, err)
@@ -99,9 +99,5 @@ func checkDefinitions(options app.Options, settings config.Values) (string, erro
 		return "", err
 	}
 	_, noEnvelope := c.Build().Envelope(false)
-	_, unmatched, badRule := app.RuledGate(c, settings)
-	if len(unmatched) > 0 {
-		badRule = fmt.Errorf("the send rules name %q, which these definitions lack", slices.Sorted(maps.Keys(unmatched)))
-	}
-	return fmt.Sprintf("%d messages", len(c.Build().Messages)), errors.Join(noEnvelope, badRule)
+	return fmt.Sprintf("%d messages, %d warnings", len(c.Build().Messages), len(c.Build().Warnings())), errors.Join(noEnvelope, app.RuleMistakes(c, settings))
 }

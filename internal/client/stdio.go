@@ -76,7 +76,7 @@ func (c *Client) checkFlagsHold() error {
 		running = &app.Running{}
 	}
 	const advice = "a service is already running at %s without %s; stop it, or leave the flag out"
-	if path := app.Absolute(c.options.Protocol); path != "" && path != running.Protocol {
+	if c.options.IsGiven() && fmt.Sprint(c.options.Portable()) != fmt.Sprint(running.Choice) {
 		return fmt.Errorf(advice, c.server, "these definitions")
 	}
 	for _, pair := range c.options.Set {

@@ -43,11 +43,16 @@ var (
 	BorrowTokenFile = declare("borrow.tokenFile", "", restart|operatorOnly,
 		"A file that holds that token, read when borrow.token is empty.", nil).withEnv("MCP_AUTH_TOKEN_FILE")
 
+	DownloadHosts = declare("downloads.allowedHosts", []string{}, operatorOnly,
+		"The hosts that Missive may download from, redirects included, each as host or host:port. Empty means none.", checkDownloadHosts)
+
 	DenyMessages = declare("bots.denyMessages",
 		[]string{"CharacterDeletionRequest", "ObjectDeleteRequest", "MountReleaseRequest", "MountSterilizeRequest"}, operatorOnly,
 		"Messages that no one may send. By default, those that destroy something for good.", nil)
 	Rules = declare("bots.rules", map[string]jsontext.Value{}, operatorOnly,
 		"Message names, each with a JSON Schema that the message's fields must pass before it is sent.", nil)
+	AllowUnmapped = declare("bots.allowUnmapped", false, operatorOnly,
+		"Send messages that have no clear name, even while the deny list or a rule names one that the mapping lacks.", nil)
 	RateLimit = declare("bots.rateLimit", 0, operatorOnly,
 		"The most messages a second that one bot accepts for sending. 0 means no limit.", atLeast(0))
 	ReplyTimeout = declare("bots.replyTimeout", 5, 0,
@@ -94,6 +99,15 @@ func checkHosts(hosts []string) error {
 	for _, host := range hosts {
 		if strings.ContainsAny(host, "/:* ") {
 			return fmt.Errorf("takes bare host names, such as missive.example.org, and not %q", host)
+		}
+	}
+	return nil
+}
+
+func checkDownloadHosts(hosts []string) error {
+	for _, host := range hosts {
+		if strings.ContainsAny(host, "/* ") {
+			return fmt.Errorf("takes host or host:port, such as codeload.github.com, and not %q", host)
 		}
 	}
 	return nil

@@ -23,9 +23,11 @@ const (
 
 // The kinds of event.
 const (
-	BotState   = "bot.state"
-	BotMessage = "bot.message"
-	Config     = "config"
+	BotState    = "bot.state"
+	BotMessage  = "bot.message"
+	Config      = "config"
+	Download    = "download"
+	GameVersion = "game.version"
 )
 
 // Topic is what a watcher can filter events by.

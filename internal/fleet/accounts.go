@@ -1,11 +1,12 @@
 package fleet
 
 import (
+	"github.com/missive/missive/internal/refuse"
 	"github.com/missive/missive/internal/store"
 	"github.com/missive/missive/secret"
 )
 
-var errNoAccount = refuse(NotFound, "account not found")
+var errNoAccount = refuse.As(refuse.NotFound, "account not found")
 
 // AccountChange holds the parts of an account to set. The others stay.
 type AccountChange struct {
@@ -71,7 +72,7 @@ func (f *Fleet) DeleteAccount(name string) error {
 	}
 	for _, bot := range f.records.Bots {
 		if bot.Account == name {
-			return refuse(Conflict, "the bot %s uses this account; delete the bot first", bot.Name)
+			return refuse.As(refuse.Conflict, "the bot %s uses this account; delete the bot first", bot.Name)
 		}
 	}
 	return f.commit(func() { delete(f.records.Accounts, name) }, account.Delete())

@@ -1,10 +1,11 @@
 package fleet
 
 import (
+	"github.com/missive/missive/internal/refuse"
 	"github.com/missive/missive/internal/store"
 )
 
-var errNoBot = refuse(NotFound, "bot not found")
+var errNoBot = refuse.As(refuse.NotFound, "bot not found")
 
 // Bots returns the records of all bots, by name.
 func (f *Fleet) Bots() []store.Bot {
@@ -50,18 +51,18 @@ func (f *Fleet) AddBot(record store.Bot, by Actor) (err error) {
 	account, hasAccount := f.records.Accounts[record.Account]
 	switch {
 	case (record.Address == "") == (record.Account == ""):
-		return refuse(Invalid, "a bot needs either an address or an account, and not both")
+		return refuse.As(refuse.Invalid, "a bot needs either an address or an account, and not both")
 	case record.Address != "":
 		if record.Address, err = gameAddress(record.Address); err != nil {
 			return err
 		}
 	case !hasAccount:
-		return refuse(Invalid, "there is no account %q", record.Account)
+		return refuse.As(refuse.Invalid, "there is no account %q", record.Account)
 	case record.Proxy == "" || record.Proxy == account.Proxy:
 	case by != Operator:
 		return errOperatorsProxy
 	case account.Proxy != "":
-		return refuse(Conflict, "the account %s goes through the proxy %s; change that on the account", account.Name, account.Proxy)
+		return refuse.As(refuse.Conflict, "the account %s goes through the proxy %s; change that on the account", account.Name, account.Proxy)
 	default:
 		account.Proxy = record.Proxy
 		writes = append(writes, account.Put())

@@ -1,12 +1,13 @@
 package fleet
 
 import (
-	"fmt"
 	"net"
 	"net/netip"
 	"regexp"
 	"strconv"
 	"strings"
+
+	"github.com/missive/missive/internal/refuse"
 )
 
 const (
@@ -27,45 +28,11 @@ const (
 	Assistant Actor = false
 )
 
-// Reason is why a change is refused.
-type Reason int
-
-// The reasons.
-const (
-	Invalid Reason = iota
-	NotFound
-	Conflict
-	Forbidden
-)
-
-// Refusal is the error for a change that is not made.
-type Refusal struct {
-	Reason Reason
-	text   string
-}
-
-func (r *Refusal) Error() string { return r.text }
-
-func refuse(reason Reason, format string, args ...any) error {
-	return &Refusal{reason, fmt.Sprintf(format, args...)}
-}
-
-var (
-	validName = regexp.MustCompile(`^[\pL\pN][\pL\pN_.-]{0,63}$`)
-	validHost = regexp.MustCompile(`^[\w.-]{1,253}$`)
-)
+var validHost = regexp.MustCompile(`^[\w.-]{1,253}$`)
 
 func checkNew[T any](kind, name string, existing map[string]T) error {
-	switch _, exists := existing[name]; {
-	case !validName.MatchString(name):
-		return refuse(Invalid, "a name has up to 64 letters, digits, dots, dashes and underscores, and starts with a letter or a digit")
-	case exists:
-		return refuse(Conflict, "the %s %s already exists", kind, name)
-	case len(existing) >= maxRecords:
-		return refuse(Conflict, "there are already %d of these, which is the limit", maxRecords)
-	default:
-		return nil
-	}
+	_, taken := existing[name]
+	return refuse.BadNewName(kind, name, taken, len(existing), maxRecords)
 }
 
 func gameAddress(address string) (string, error) {
@@ -90,7 +57,7 @@ func hostAndPort(address, usualPort, example string) (string, error) {
 	_, notIP := netip.ParseAddr(host)
 	_, notNumber := strconv.Atoi(host) // a port alone, which would be read as an IP address
 	if number, err := strconv.ParseUint(port, 10, 16); err != nil || number == 0 || notNumber == nil || notIP != nil && !validHost.MatchString(host) {
-		return "", refuse(Invalid, "the address must be host:port, such as %s", example)
+		return "", refuse.As(refuse.Invalid, "the address must be host:port, such as %s", example)
 	}
 	return net.JoinHostPort(host, port), nil
 }

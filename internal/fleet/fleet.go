@@ -19,8 +19,9 @@ import (
 
 // Options are what a fleet needs.
 type Options struct {
-	Store     *store.Store
-	Gate      func() *validate.Gate
+	Store *store.Store
+	// Gate returns the source of gates for the build that is active now.
+	Gate      func() func() *validate.Gate
 	RateLimit func() int
 	Secrets   *secret.Keeper
 	Events    *events.Log
@@ -76,7 +77,7 @@ func Open(options Options) (*Fleet, error) {
 
 func (f *Fleet) newBot(name string) *Bot {
 	return &Bot{Bot: bots.New(name, bots.Options{
-		Gate: f.options.Gate, RateLimit: f.options.RateLimit, Secrets: f.options.Secrets,
+		RateLimit: f.options.RateLimit, Secrets: f.options.Secrets,
 		Sink:  sink{f.options.Events, f.options.Log},
 		Route: func() (bots.Route, error) { return f.route(name) },
 	})}

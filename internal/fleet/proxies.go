@@ -1,13 +1,14 @@
 package fleet
 
 import (
+	"github.com/missive/missive/internal/refuse"
 	"github.com/missive/missive/internal/store"
 	"github.com/missive/missive/secret"
 )
 
 var (
-	errNoProxy        = refuse(NotFound, "proxy not found")
-	errOperatorsProxy = refuse(Forbidden, "only the operator chooses or changes the proxy that an account's token crosses")
+	errNoProxy        = refuse.As(refuse.NotFound, "proxy not found")
+	errOperatorsProxy = refuse.As(refuse.Forbidden, "only the operator chooses or changes the proxy that an account's token crosses")
 )
 
 // ProxyChange holds the parts of a proxy to set. The others stay.
@@ -54,7 +55,7 @@ func (f *Fleet) putProxy(old store.Proxy, change ProxyChange) (proxy store.Proxy
 	}
 	proxy.Password, proxy.Username = valueOr(change.Password, proxy.Password), valueOr(change.Username, old.Username)
 	if proxy.Password.IsSet() && proxy.Username == "" {
-		return old, refuse(Invalid, "a password needs a username")
+		return old, refuse.As(refuse.Invalid, "a password needs a username")
 	}
 	f.options.Secrets.Hold(proxy.Password)
 	return proxy, f.commit(func() { f.records.Proxies[proxy.Name] = proxy }, proxy.Put())
@@ -69,11 +70,11 @@ func (f *Fleet) DeleteProxy(name string) error {
 		return errNoProxy
 	}
 	if account := f.accountBehind(name); account != "" {
-		return refuse(Conflict, "the account %s goes through this proxy", account)
+		return refuse.As(refuse.Conflict, "the account %s goes through this proxy", account)
 	}
 	for _, bot := range f.records.Bots {
 		if bot.Proxy == name {
-			return refuse(Conflict, "the bot %s goes through this proxy", bot.Name)
+			return refuse.As(refuse.Conflict, "the bot %s goes through this proxy", bot.Name)
 		}
 	}
 	return f.commit(func() { delete(f.records.Proxies, name) }, proxy.Delete())
@@ -90,7 +91,7 @@ func (f *Fleet) accountBehind(proxy string) string {
 
 func (f *Fleet) checkProxyExists(name string) error {
 	if _, exists := f.records.Proxies[name]; name != "" && !exists {
-		return refuse(Invalid, "there is no proxy %q", name)
+		return refuse.As(refuse.Invalid, "there is no proxy %q", name)
 	}
 	return nil
 }

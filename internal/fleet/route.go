@@ -16,7 +16,7 @@ func (f *Fleet) route(name string) (bots.Route, error) {
 	f.mu.RLock()
 	defer f.mu.RUnlock()
 	record := f.withProxy(f.records.Bots[name])
-	route, sandbox := bots.Route{Address: record.Address}, f.options.SandboxGame
+	route, sandbox := bots.Route{Address: record.Address, Gate: f.options.Gate()}, f.options.SandboxGame
 	if account, ok := f.records.Accounts[record.Account]; ok {
 		route.Address, sandbox = account.Address, f.options.SandboxLogin
 		route.Account = &bots.Account{Token: account.Token, Server: account.Server, Character: account.Character, ClientVersion: account.ClientVersion}

@@ -8,6 +8,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 	"go.uber.org/zap"
 
+	"github.com/missive/missive/catalogue"
 	"github.com/missive/missive/protocol"
 	"github.com/missive/missive/validate"
 )
@@ -17,10 +18,11 @@ const maxBacklog = 16 << 20
 
 // client is one socket. Its other fields are guarded by the server's lock.
 type client struct {
-	server   *Server
-	conn     net.Conn
-	envelope *protocol.Envelope
-	wake     chan struct{}
+	server    *Server
+	conn      net.Conn
+	catalogue *catalogue.Catalogue
+	envelope  *protocol.Envelope
+	wake      chan struct{}
 
 	backlog []byte
 	uuid    string // of the login request being answered
@@ -58,7 +60,7 @@ func (c *client) read(handlers map[string]handler) {
 			return
 		}
 		if request := frame.Decode(); request.Fields != nil && frame.Kind == protocol.Request {
-			if answer := handlers[string(frame.Message.Desc.Name())]; answer != nil {
+			if answer := handlers[frame.Message.ShortName]; answer != nil {
 				c.server.mu.Lock()
 				c.uuid = frame.UUID
 				answer(c, request.Fields)
@@ -95,11 +97,15 @@ func (c *client) send(name string, values fields) { c.push(c.frame(name, values)
 
 // broadcast sends an event to every player that hears it.
 func (c *client) broadcast(hears func(*client) bool, name string, values fields) {
-	wire := c.frame(name, values)
+	wires := map[*catalogue.Catalogue][]byte{}
 	for other := range c.server.clients {
-		if other.player != nil && hears(other) {
-			other.push(wire)
+		if other.player == nil || !hears(other) {
+			continue
 		}
+		if _, encoded := wires[other.catalogue]; !encoded {
+			wires[other.catalogue] = other.frame(name, values)
+		}
+		other.push(wires[other.catalogue])
 	}
 }
 
@@ -125,7 +131,7 @@ func (c *client) frame(name string, values fields) []byte {
 }
 
 func (c *client) encode(name string, values fields) ([]byte, error) {
-	m, err := c.server.catalogue.Lookup(name)
+	m, err := c.catalogue.Lookup(name)
 	if err != nil {
 		return nil, err
 	}
@@ -133,7 +139,7 @@ func (c *client) encode(name string, values fields) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	payload, err := validate.Encode(c.server.catalogue, m, text)
+	payload, err := validate.Encode(c.catalogue, m, text)
 	if err != nil {
 		return nil, err
 	}

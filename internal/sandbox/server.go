@@ -12,12 +12,12 @@ import (
 	"go.uber.org/zap"
 
 	"github.com/missive/missive/catalogue"
-	"github.com/missive/missive/protocol"
 )
 
 // Server is a running practice server.
 type Server struct {
-	catalogue   *catalogue.Catalogue
+	// catalogue is asked for each new client, who then keeps it.
+	catalogue   func() *catalogue.Catalogue
 	log         *zap.Logger
 	game, login net.Listener
 	running     sync.WaitGroup
@@ -31,7 +31,7 @@ type Server struct {
 }
 
 // Listen starts a server on two addresses.
-func Listen(c *catalogue.Catalogue, gameAddress, loginAddress string, log *zap.Logger) (*Server, error) {
+func Listen(c func() *catalogue.Catalogue, gameAddress, loginAddress string, log *zap.Logger) (*Server, error) {
 	game, err := net.Listen("tcp", gameAddress)
 	if err != nil {
 		return nil, err
@@ -45,10 +45,10 @@ func Listen(c *catalogue.Catalogue, gameAddress, loginAddress string, log *zap.L
 }
 
 // Serve starts a server on two listeners, which it then owns.
-func Serve(c *catalogue.Catalogue, game, login net.Listener, log *zap.Logger) *Server {
+func Serve(c func() *catalogue.Catalogue, game, login net.Listener, log *zap.Logger) *Server {
 	s := &Server{catalogue: c, log: log, game: game, login: login, clients: map[*client]struct{}{}, tickets: map[string]account{}}
-	s.running.Go(func() { s.accept(game, c.Build().Game, gameHandlers) })
-	s.running.Go(func() { s.accept(login, c.Build().Login, loginHandlers) })
+	s.running.Go(func() { s.accept(game, false, gameHandlers) })
+	s.running.Go(func() { s.accept(login, true, loginHandlers) })
 	return s
 }
 
@@ -71,7 +71,7 @@ func (s *Server) Close() {
 	s.running.Wait()
 }
 
-func (s *Server) accept(listener net.Listener, envelope *protocol.Envelope, handlers map[string]handler) {
+func (s *Server) accept(listener net.Listener, isLogin bool, handlers map[string]handler) {
 	for {
 		conn, err := listener.Accept()
 		if errors.Is(err, net.ErrClosed) {
@@ -82,13 +82,14 @@ func (s *Server) accept(listener net.Listener, envelope *protocol.Envelope, hand
 			time.Sleep(time.Second)
 			continue
 		}
-		c := &client{server: s, conn: conn, envelope: envelope, wake: make(chan struct{}, 1)}
+		c := &client{server: s, conn: conn, catalogue: s.catalogue(), wake: make(chan struct{}, 1)}
+		c.envelope, err = c.catalogue.Build().Envelope(isLogin)
 		s.mu.Lock()
-		if s.closed || envelope == nil {
+		if s.closed || err != nil {
 			conn.Close()
 		} else {
 			s.clients[c] = struct{}{}
-			if envelope == s.catalogue.Build().Game {
+			if !isLogin {
 				c.becomeGuest()
 			}
 			s.running.Go(c.write)

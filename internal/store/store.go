@@ -96,26 +96,43 @@ func (s *Store) Close() error {
 	return errors.Join(err, s.lock.Unlock())
 }
 
-// Check reads a folder's database, which a server may have open, and says what it holds.
-func Check(ctx context.Context, folder string) (summary string, err error) {
+// Peek reads a folder's database, which a server may have open. The store is nil
+// when there is none yet, or only one of an earlier format, which a start brings up to date.
+func Peek(folder string, read func(*Store) error) (err error) {
 	path := filepath.Join(folder, databaseName)
-	if _, err := os.Stat(path); errors.Is(err, fs.ErrNotExist) {
-		return "none yet in " + folder, nil
+	if _, err := os.Stat(path); err != nil {
+		return read(nil)
 	}
-	db, err := connect(path, "mode=ro")
+	db, err := connect(path, "mode=rw&_pragma=query_only(1)") // rw, so that a journal left by a crash can be rolled back
 	if err != nil {
-		return "", err
+		return err
 	}
 	defer func() { err = errors.Join(err, db.Close()) }()
-	var verdict string
-	var bots, accounts int
-	err = db.QueryRowContext(ctx, `SELECT quick_check, (SELECT count(*) FROM bots), (SELECT count(*) FROM accounts) FROM pragma_quick_check`).
-		Scan(&verdict, &bots, &accounts)
-	if err == nil && verdict != "ok" {
-		err = errors.New(verdict)
+	var hasVersions bool
+	if err := db.QueryRow(`SELECT count(*) FROM sqlite_schema WHERE name = 'versions'`).Scan(&hasVersions); err != nil {
+		return fmt.Errorf("cannot read %s: %w", path, err)
 	}
-	if err != nil {
-		return "", fmt.Errorf("%s: %w", path, err)
+	if !hasVersions {
+		return read(nil)
 	}
-	return fmt.Sprintf("%s, bots=%d accounts=%d", path, bots, accounts), nil
+	return read(&Store{db: db})
+}
+
+// Check verifies a folder's database, and says what it holds.
+func Check(folder string) (summary string, err error) {
+	summary = "none in this format yet, in " + folder
+	err = Peek(folder, func(s *Store) error {
+		if s == nil {
+			return nil
+		}
+		var verdict string
+		var bots, accounts int
+		err := s.db.QueryRow(`SELECT quick_check, (SELECT count(*) FROM bots), (SELECT count(*) FROM accounts) FROM pragma_quick_check`).
+			Scan(&verdict, &bots, &accounts)
+		if summary = fmt.Sprintf("%s, bots=%d accounts=%d", folder, bots, accounts); err == nil && verdict != "ok" {
+			err = errors.New(verdict)
+		}
+		return err
+	})
+	return summary, err
 }

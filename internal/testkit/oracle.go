@@ -3,11 +3,17 @@ package testkit
 import (
 	"bytes"
 	"cmp"
+	"context"
+	"io/fs"
 	"math"
 	"math/rand/v2"
+	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 
+	"github.com/bufbuild/protocompile"
+	"github.com/bufbuild/protocompile/linker"
 	"google.golang.org/protobuf/encoding/protojson"
 	"google.golang.org/protobuf/encoding/protowire"
 	"google.golang.org/protobuf/proto"
@@ -25,18 +31,45 @@ type Oracle struct {
 	types *protoregistry.Types
 }
 
-// NewOracle returns the reference for a build.
+// NewOracle returns the reference for a build that [Load] gave, or for the starter.
 func NewOracle(build *protocol.Build) Oracle {
-	o := Oracle{build, new(protoregistry.Types)}
-	for _, m := range build.Messages {
-		Must(0, o.types.RegisterMessage(dynamicpb.NewMessageType(m.Desc)))
+	o, folder := Oracle{build, new(protoregistry.Types)}, Path("protocol/starter")
+	if path, ok := sources.Load(build); ok {
+		folder = path.(string)
+	}
+	for _, root := range Compile(folder) {
+		for _, m := range build.Messages {
+			if found, err := root.AsResolver().FindMessageByName(protoreflect.FullName(m.FullName)); err == nil {
+				_ = o.types.RegisterMessage(found) // both roots may have a standard type
+			} else if found, err := protoregistry.GlobalTypes.FindMessageByName(protoreflect.FullName(m.FullName)); err == nil {
+				_ = o.types.RegisterMessage(found)
+			}
+		}
 	}
 	return o
 }
 
+// Compile runs protocompile, with its default options, on each import root: a
+// folder, or those right inside it.
+func Compile(folder string) (roots []linker.Files) {
+	for _, root := range append(Must(filepath.Glob(folder+"/*")), folder) {
+		names, _ := fs.Glob(os.DirFS(root), "*.proto")
+		if len(names) > 0 {
+			resolver := protocompile.WithStandardImports(&protocompile.SourceResolver{ImportPaths: []string{root}})
+			roots = append(roots, Must((&protocompile.Compiler{Resolver: resolver}).Compile(context.Background(), names...)))
+		}
+	}
+	return roots
+}
+
+// Descriptor returns protocompile's reading of a message.
+func (o Oracle) Descriptor(m *protocol.Message) protoreflect.MessageDescriptor {
+	return Must(o.types.FindMessageByName(protoreflect.FullName(m.FullName))).Descriptor()
+}
+
 // Encode turns JSON into wire bytes.
 func (o Oracle) Encode(m *protocol.Message, text []byte) ([]byte, error) {
-	value := dynamicpb.NewMessage(m.Desc)
+	value := dynamicpb.NewMessage(o.Descriptor(m))
 	if err := (protojson.UnmarshalOptions{Resolver: o.types}).Unmarshal(text, value); err != nil {
 		return nil, err
 	}
@@ -45,7 +78,7 @@ func (o Oracle) Encode(m *protocol.Message, text []byte) ([]byte, error) {
 
 // Decode turns wire bytes into JSON.
 func (o Oracle) Decode(m *protocol.Message, payload []byte) ([]byte, error) {
-	value := dynamicpb.NewMessage(m.Desc)
+	value := dynamicpb.NewMessage(o.Descriptor(m))
 	if err := (proto.UnmarshalOptions{AllowPartial: true}).Unmarshal(payload, value); err != nil {
 		return nil, err
 	}
@@ -90,13 +123,13 @@ func (o Oracle) Ordered(m *protocol.Message, payload []byte) []byte {
 
 // Random returns the payload of a random, valid instance of m.
 func (o Oracle) Random(r *rand.Rand, m *protocol.Message) []byte {
-	return o.Ordered(m, Must(proto.Marshal(o.randomMessage(r, m, 0))))
+	return o.Ordered(m, Must(proto.Marshal(o.randomMessage(r, m, o.Descriptor(m), 0))))
 }
 
-func (o Oracle) randomMessage(r *rand.Rand, m *protocol.Message, depth int) *dynamicpb.Message {
+func (o Oracle) randomMessage(r *rand.Rand, m *protocol.Message, desc protoreflect.MessageDescriptor, depth int) *dynamicpb.Message {
 	const maxDepth = 4
-	value := dynamicpb.NewMessage(m.Desc)
-	fields := m.Desc.Fields()
+	value := dynamicpb.NewMessage(desc)
+	fields := desc.Fields()
 	switch m.Form {
 	case protocol.SpecialForm:
 		Must(0, protojson.Unmarshal([]byte(m.Special().Example), value))
@@ -104,7 +137,7 @@ func (o Oracle) randomMessage(r *rand.Rand, m *protocol.Message, depth int) *dyn
 	case protocol.AnyForm:
 		inner := pick(r, o.build.Messages)
 		value.Set(fields.Get(0), protoreflect.ValueOfString(inner.TypeURL()))
-		value.Set(fields.Get(1), protoreflect.ValueOfBytes(Must(proto.Marshal(o.randomMessage(r, inner, depth+1)))))
+		value.Set(fields.Get(1), protoreflect.ValueOfBytes(Must(proto.Marshal(o.randomMessage(r, inner, o.Descriptor(inner), depth+1)))))
 		return value
 	}
 	for _, i := range r.Perm(len(m.Fields)) {
@@ -114,14 +147,14 @@ func (o Oracle) randomMessage(r *rand.Rand, m *protocol.Message, depth int) *dyn
 		case !f.Required && (r.IntN(5) == 0 || f.Message != nil && depth >= maxDepth):
 		case f.List:
 			for range 1 + r.IntN(3) {
-				value.Mutable(desc).List().Append(o.randomValue(r, f, depth))
+				value.Mutable(desc).List().Append(o.randomValue(r, f, desc, depth))
 			}
 		case f.Map:
 			for range 1 + r.IntN(3) {
-				value.Mutable(desc).Map().Set(o.randomValue(r, &f.Message.Fields[0], depth).MapKey(), o.randomValue(r, f.Value(), depth))
+				value.Mutable(desc).Map().Set(o.randomValue(r, &f.Message.Fields[0], desc.MapKey(), depth).MapKey(), o.randomValue(r, f.Value(), desc.MapValue(), depth))
 			}
 		default:
-			value.Set(desc, o.randomValue(r, f, depth))
+			value.Set(desc, o.randomValue(r, f, desc, depth))
 		}
 	}
 	return value
@@ -132,7 +165,7 @@ var (
 	floats = []float64{0, math.Copysign(0, -1), 1.5, 0.1, 1e21, 1e-7, math.MaxFloat32, math.Inf(1), math.Inf(-1)}
 )
 
-func (o Oracle) randomValue(r *rand.Rand, f *protocol.Field, depth int) protoreflect.Value {
+func (o Oracle) randomValue(r *rand.Rand, f *protocol.Field, desc protoreflect.FieldDescriptor, depth int) protoreflect.Value {
 	integer := pick(r, []uint64{0, r.Uint64N(600), r.Uint64N(600), r.Uint64() >> r.IntN(64), -r.Uint64N(30_000), 1 << 31, 1 << 63})
 	switch bits, signed := f.IntegerRange(); {
 	case bits == 32 && signed:
@@ -144,7 +177,7 @@ func (o Oracle) randomValue(r *rand.Rand, f *protocol.Field, depth int) protoref
 	case bits == 64:
 		return protoreflect.ValueOfUint64(integer)
 	case f.Message != nil:
-		return protoreflect.ValueOfMessage(o.randomMessage(r, f.Message, depth+1))
+		return protoreflect.ValueOfMessage(o.randomMessage(r, f.Message, desc.Message(), depth+1))
 	case f.Enum != nil:
 		return protoreflect.ValueOfEnum(protoreflect.EnumNumber(pick(r, f.Enum.Values).Number))
 	}

@@ -41,12 +41,14 @@ func Shared(t testing.TB, name string) string {
 	return path
 }
 
-var builds sync.Map
+var builds, sources sync.Map
 
-func load(t testing.TB, path string) *protocol.Build {
-	t.Helper()
+// Load returns the definitions at a path, which it loads once.
+func Load(path string) *protocol.Build {
 	if _, loaded := builds.Load(path); !loaded {
-		builds.LoadOrStore(path, Must(protocol.Load(path)))
+		build := Must(protocol.Load(path))
+		sources.Store(build, path)
+		builds.LoadOrStore(path, build)
 	}
 	build, _ := builds.Load(path)
 	return build.(*protocol.Build)
@@ -55,13 +57,13 @@ func load(t testing.TB, path string) *protocol.Build {
 // Real returns the game's full definitions of August 2024.
 func Real(t testing.TB) *protocol.Build {
 	t.Helper()
-	return load(t, Shared(t, "dofus/definitions/2024-08"))
+	return Load(Shared(t, "dofus/definitions/2024-08"))
 }
 
 // Types returns definitions with every kind of field.
 func Types(t testing.TB) *protocol.Build {
 	t.Helper()
-	return load(t, Path("testdata/types"))
+	return Load(Path("testdata/types"))
 }
 
 // EachBuild runs a subtest on the starter, on [Types] and on [Real].

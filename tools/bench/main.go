@@ -3,18 +3,12 @@
 package main
 
 import (
-	"context"
 	"flag"
 	"fmt"
-	"log"
 	"math"
-	"os"
-	"path/filepath"
 	"runtime"
 	"slices"
 	"time"
-
-	"github.com/bufbuild/protocompile"
 
 	"github.com/missive/missive/catalogue"
 	"github.com/missive/missive/internal/testkit"
@@ -25,10 +19,7 @@ import (
 func main() {
 	definitions := flag.String("protocol", testkit.Path("../shared/dofus/definitions/2024-08"), "the definitions of August 2024")
 	flag.Parse()
-	build, err := protocol.Load(*definitions)
-	if err != nil {
-		log.Fatal(err)
-	}
+	build := testkit.Load(*definitions)
 	c, oracle := catalogue.New(build), testkit.NewOracle(build)
 	all := workloads(c, oracle)
 
@@ -41,7 +32,7 @@ func main() {
 
 	ours, theirs := race(
 		func() { catalogue.New(testkit.Must(protocol.Load(*definitions))) },
-		func() { compileAlone(*definitions) })
+		func() { testkit.Compile(*definitions) })
 	fmt.Printf("Loading and indexing: %v, protocompile alone %v: %.2f times its time\n", ours, theirs, float64(ours)/float64(theirs))
 }
 
@@ -89,17 +80,4 @@ func timeOf(work func()) time.Duration {
 		calls += batch
 	}
 	return time.Since(start) / time.Duration(calls)
-}
-
-// compileAlone runs protocompile with its default options on each import root.
-func compileAlone(definitions string) {
-	for _, root := range testkit.Must(os.ReadDir(definitions)) {
-		folder := filepath.Join(definitions, root.Name())
-		var names []string
-		for _, file := range testkit.Must(os.ReadDir(folder)) {
-			names = append(names, file.Name())
-		}
-		resolver := protocompile.WithStandardImports(&protocompile.SourceResolver{ImportPaths: []string{folder}})
-		testkit.Must((&protocompile.Compiler{Resolver: resolver}).Compile(context.Background(), names...))
-	}
 }

@@ -7,7 +7,9 @@ import { botsView } from './views/bots.js';
 import { catalogueView } from './views/catalogue.js';
 import { configView } from './views/config.js';
 import { consoleView } from './views/console.js';
+import { decodeView } from './views/decode.js';
 import { proxiesView } from './views/proxies.js';
+import { versionsView } from './views/versions.js';
 
 /**
  * A view fills the page for the address #/section/…path. Its signal aborts when the user leaves.
@@ -24,7 +26,14 @@ const menu = [
       ['proxies', 'Proxies', proxiesView],
     ],
   ],
-  ['Game', [['catalogue', 'Catalogue', catalogueView]]],
+  [
+    'Game',
+    [
+      ['catalogue', 'Catalogue', catalogueView],
+      ['versions', 'Versions', versionsView],
+      ['decode', 'Decode', decodeView],
+    ],
+  ],
   [
     'Server',
     [

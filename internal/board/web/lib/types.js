@@ -6,6 +6,7 @@
  * @property {string} kind
  * @property {Record<string, string>} fields
  * @property {string} [fullName]
+ * @property {string} [wireName]
  * @property {string} [about]
  * @property {boolean} [login]
  * @property {boolean} [denied]
@@ -17,7 +18,7 @@
  * @property {Record<string, unknown>} [example]
  *
  * @typedef {{name: string, fields: Record<string, unknown>}} Draft
- * @typedef {Draft & {kind: string, uid?: number, payloadHex?: string, error?: string}} Decoded
+ * @typedef {Draft & {kind: string, uid?: number, payloadHex?: string, raw?: object, error?: string}} Decoded
  *
  * @typedef {object} Bot
  * @property {string} name
@@ -38,6 +39,7 @@
  * @property {string} [bot]
  * @property {string} [direction]
  * @property {Decoded} [message]
+ * @property {{name: string, bytes: number, total?: number, done?: boolean}} [download]
  * @property {string} [error]
  */
 export {};

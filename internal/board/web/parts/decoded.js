@@ -7,12 +7,13 @@ import { jsonBlock } from './code.js';
  * What a decoded message holds.
  * @param {Decoded} message
  */
-export function decodedBody({ fields, payloadHex, error }) {
+export function decodedBody({ fields, payloadHex, raw, error }) {
   return h(
     'div.stack',
     {},
     error && failure(error),
     fields ? jsonBlock(fields) : h('pre.code', {}, payloadHex || 'No payload.'),
+    raw && jsonBlock(raw),
   );
 }
 

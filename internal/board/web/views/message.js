@@ -30,7 +30,7 @@ export async function messagePage(name) {
         entry.login && badge('login server', 'type'),
         entry.denied && badge('denied'),
       ],
-      h('span.mono', {}, entry.fullName),
+      h('span.mono', {}, entry.fullName, entry.wireName && `, on the wire ${entry.wireName}`),
       isSendable && button('Send from a bot…', () => sendFromBot(entry.name), 'primary'),
     ),
     entry.about && h('p', {}, entry.about),

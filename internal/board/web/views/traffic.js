@@ -1,4 +1,4 @@
-import { post } from '../lib/api.js';
+import { post, url } from '../lib/api.js';
 import { clock, empty, failure, h } from '../lib/dom.js';
 import { coalesce } from '../lib/live.js';
 import { decodedBody } from '../parts/decoded.js';
@@ -120,7 +120,16 @@ export function trafficTab(bot, edit) {
     element: h(
       'div.stack',
       {},
-      h('div.row.filters', { oninput: draw }, words, direction, h('label.row', {}, showPings, 'Pings'), pause, clear),
+      h(
+        'div.row.filters',
+        { oninput: draw },
+        words,
+        direction,
+        h('label.row', {}, showPings, 'Pings'),
+        pause,
+        clear,
+        h('a', { href: url(['bots', bot, 'traffic']).href, download: true }, 'Export'),
+      ),
       notice,
       rows,
       nothing,

@@ -1,0 +1,149 @@
+// Package download fetches files, from the hosts that the operator allows and from no others.
+package download
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"net/http"
+	"net/url"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/missive/missive/internal/events"
+	"github.com/missive/missive/internal/refuse"
+)
+
+const (
+	timeout       = 10 * time.Minute
+	maxRedirects  = 5
+	maxAtOnce     = 4
+	progressEvery = 100 * time.Millisecond
+)
+
+// Progress is the data of a download event.
+type Progress struct {
+	// Name is what is being added.
+	Name  string `json:"name"`
+	Bytes int64  `json:"bytes"`
+	Total int64  `json:"total,omitzero" doc:"Absent when the server does not say."`
+	// Done is set in the last event, which comes once the file is in use or has failed.
+	Done bool `json:"done,omitzero"`
+
+	Err error `json:"-"`
+}
+
+// Downloader is safe for concurrent use.
+type Downloader struct {
+	allowedHosts func() []string
+	events       *events.Log
+
+	ctx     context.Context
+	slots   chan struct{}
+	running sync.WaitGroup
+}
+
+// New returns a downloader whose work ends with ctx.
+func New(ctx context.Context, allowedHosts func() []string, log *events.Log) *Downloader {
+	return &Downloader{allowedHosts: allowedHosts, events: log, ctx: ctx, slots: make(chan struct{}, maxAtOnce)}
+}
+
+// Wait waits for the downloads under way.
+func (d *Downloader) Wait() { d.running.Wait() }
+
+func (d *Downloader) check(target *url.URL) error {
+	if target.Scheme != "http" && target.Scheme != "https" || target.Host == "" || target.User != nil {
+		return refuse.As(refuse.Invalid, "the address must start with https:// or http://, and hold no password")
+	}
+	if !slices.ContainsFunc(d.allowedHosts(), func(host string) bool {
+		return strings.EqualFold(host, target.Hostname()) || strings.EqualFold(host, target.Host)
+	}) {
+		return refuse.As(refuse.Forbidden, "the host %s is not in downloads.allowedHosts, which only the operator can change", target.Host)
+	}
+	return nil
+}
+
+func (d *Downloader) parse(address string) (*url.URL, error) {
+	target, err := url.Parse(strings.TrimSpace(address))
+	if err != nil {
+		target = &url.URL{}
+	}
+	return target, d.check(target)
+}
+
+// Start begins a download, and tells of it in events. use
+// takes the whole file; its error ends the download like any other.
+func (d *Downloader) Start(name, address string, maxBytes int64, use func([]byte) error) error {
+	target, err := d.parse(address)
+	if err != nil {
+		return err
+	}
+	select {
+	case d.slots <- struct{}{}:
+	default:
+		return refuse.As(refuse.Conflict, "%d downloads are under way, which is the limit", maxAtOnce)
+	}
+	d.running.Go(func() {
+		progress := Progress{Name: name}
+		tell := func() { d.events.Publish(events.Topic{Kind: events.Download}, progress, len(name)) }
+		data, err := d.fetch(d.ctx, target, maxBytes, func(received, total int64) {
+			progress.Bytes, progress.Total = received, total
+			tell()
+		})
+		if err == nil {
+			progress.Bytes, err = int64(len(data)), use(data)
+		}
+		<-d.slots
+		progress.Done, progress.Err = true, err
+		tell()
+	})
+	return nil
+}
+
+// Get fetches a small file, and waits for it.
+func (d *Downloader) Get(ctx context.Context, address string, maxBytes int64) ([]byte, error) {
+	target, err := d.parse(address)
+	if err != nil {
+		return nil, err
+	}
+	return d.fetch(ctx, target, maxBytes, func(int64, int64) {})
+}
+
+func (d *Downloader) fetch(ctx context.Context, target *url.URL, maxBytes int64, progress func(received, total int64)) ([]byte, error) {
+	client := http.Client{Timeout: timeout, CheckRedirect: func(next *http.Request, via []*http.Request) error {
+		if len(via) > maxRedirects {
+			return errors.New("it redirects too often")
+		}
+		return d.check(next.URL)
+	}}
+	request, err := http.NewRequestWithContext(ctx, http.MethodGet, target.String(), nil)
+	if err != nil {
+		return nil, err
+	}
+	request.Close = true
+	response, err := client.Do(request)
+	if err != nil {
+		return nil, fmt.Errorf("cannot download from %s: %w", target.Host, errors.Unwrap(err))
+	}
+	defer response.Body.Close()
+	if response.StatusCode != http.StatusOK {
+		return nil, fmt.Errorf("%s answered with the status %d", target.Host, response.StatusCode)
+	}
+	var data bytes.Buffer
+	for told := (time.Time{}); response.ContentLength <= maxBytes && int64(data.Len()) <= maxBytes; {
+		if time.Since(told) > progressEvery {
+			told = time.Now()
+			progress(int64(data.Len()), max(response.ContentLength, 0))
+		}
+		if _, err := io.CopyN(&data, response.Body, 32<<10); errors.Is(err, io.EOF) && int64(data.Len()) <= maxBytes {
+			return data.Bytes(), nil
+		} else if err != nil && !errors.Is(err, io.EOF) {
+			return nil, fmt.Errorf("the download was cut after %d bytes: %w", data.Len(), err)
+		}
+	}
+	return nil, fmt.Errorf("the file is larger than the limit of %d MiB", maxBytes>>20)
+}
