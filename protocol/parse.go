@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"path"
+	"slices"
 	"strings"
 	"sync"
 
@@ -56,7 +57,7 @@ const (
 )
 
 func (p place) child(list, index int) place {
-	return place{p.unit, append(p.path[:len(p.path):len(p.path)], int32(list), int32(index))}
+	return place{p.unit, append(slices.Clip(p.path), int32(list), int32(index))}
 }
 
 // comment returns what stands above and beside the declaration, on one line.
@@ -157,9 +158,10 @@ func checkNesting(text []byte) error {
 	const maxOpen = 10_000
 	open := 0
 	for _, c := range text {
-		if c == '}' || c == '>' || c == ']' {
+		switch c {
+		case '}', '>', ']':
 			open = max(open-1, 0)
-		} else if c == '{' || c == '<' || c == '[' {
+		case '{', '<', '[':
 			if open++; open > maxOpen {
 				return fmt.Errorf("its brackets nest deeper than %d", maxOpen)
 			}

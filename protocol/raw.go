@@ -49,12 +49,15 @@ func rawMessage(payload []byte, depth int) map[string]any {
 			value = signed
 		}
 		key := strconv.Itoa(int(number))
-		if list, ok := fields[key].([]any); ok {
-			value = append(list, value)
-		} else if fields[key] != nil {
-			value = []any{fields[key], value}
+		switch earlier := fields[key].(type) {
+		case nil:
+			fields[key] = value
+		case []any:
+			fields[key] = append(earlier, value)
+		default:
+			fields[key] = []any{earlier, value}
 		}
-		fields[key], at = value, next
+		at = next
 	}
 	return fields
 }

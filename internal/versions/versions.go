@@ -17,8 +17,9 @@ import (
 )
 
 const (
-	// Starter names the built-in version, and CommandLine the one that flags gave for this run.
-	Starter     = "starter"
+	// Starter names the built-in version.
+	Starter = "starter"
+	// CommandLine names the one that flags gave for this run.
 	CommandLine = "command-line"
 
 	maxVersions = 50
