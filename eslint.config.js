@@ -12,4 +12,8 @@ export default [
     },
   },
   { files: ['internal/board/**'], languageOptions: { globals: globals.browser } },
+  {
+    files: ['internal/library/examples/**'],
+    languageOptions: { globals: { bot: 'readonly', log: 'readonly', settings: 'readonly', sleep: 'readonly' } },
+  },
 ];

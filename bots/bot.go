@@ -9,6 +9,7 @@ package bots
 import (
 	"context"
 	"errors"
+	"fmt"
 	"net"
 	"sync"
 
@@ -81,6 +82,8 @@ type Options struct {
 	Sink  Sink
 	// RateLimit, if set, returns the most messages a second, or 0 for no limit.
 	RateLimit func() int
+	// Profile, if set, returns the spells to fight with. With none, the bot leaves fights alone.
+	Profile func() []Spell
 	// Secrets, if set, is shared with the rest of the program.
 	Secrets *secret.Keeper
 }
@@ -101,6 +104,8 @@ type Bot struct {
 	limiter *rate.Limiter
 	world   world
 	moving  bool
+	// listeners is replaced, never changed, so that the reader needs no lock to go through it.
+	listeners []*listener
 }
 
 // New returns a bot that is offline.
@@ -157,6 +162,11 @@ func (b *Bot) setState(state State, l *link, cause error) {
 	defer b.mu.Unlock()
 	if b.state, b.link = state, l; l == nil {
 		b.world = world{}
+	}
+	if state == Offline {
+		for _, listener := range b.listeners {
+			listener.end(fmt.Errorf("%s went offline", b.name))
+		}
 	}
 	b.tell(cause)
 }

@@ -3,8 +3,11 @@ package bots
 import (
 	"cmp"
 	"context"
+	"errors"
+	"fmt"
 	"slices"
 	"sync/atomic"
+	"time"
 
 	"github.com/missive/missive/protocol"
 )
@@ -25,12 +28,28 @@ type Outcome struct {
 	raw protocol.Frame // the reply with its secrets, for logging in
 }
 
+// Explain says why there is no reply, and whether the message went out.
+func (o Outcome) Explain(patience time.Duration) string {
+	switch timedOut := errors.Is(o.Err, context.DeadlineExceeded); {
+	case o.Written && timedOut:
+		return fmt.Sprintf("The message was sent, but no expected reply came within %v. Do not send it again without looking at what arrived.", patience)
+	case o.Written:
+		return fmt.Sprintf("The message was sent, but before a reply came, %v.", o.Err)
+	case timedOut:
+		return "The message is still queued, because the server is not reading. A bot.message event will say whether it was sent."
+	default:
+		return fmt.Sprintf("The message was not sent: %v.", o.Err)
+	}
+}
+
 type expectation struct {
 	request protocol.Frame
 	replies []*protocol.Message
 	own     bool // the bot sent it by itself
 	// accepts, if set, passes over a reply that is not yet the end.
 	accepts func(protocol.Frame) bool
+	// heard, if set, takes the reply in the reader.
+	heard func(Outcome)
 
 	answered chan struct{}
 	unsent   atomic.Bool
@@ -89,7 +108,9 @@ func (l *link) deliver(raw, shown protocol.Frame, self int64) {
 		}
 		first = cmp.Or(first, e)
 		e.outcome.Reply, e.outcome.raw = new(shown), raw
-		close(e.answered)
+		if close(e.answered); e.heard != nil {
+			e.heard(Outcome{Reply: new(shown), Written: true, Arrived: e.outcome.Arrived})
+		}
 		return true
 	})
 	for _, e := range l.awaited {

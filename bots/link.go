@@ -274,6 +274,9 @@ func (l *link) read() error {
 		}
 		// The state is up to date by the time that anyone hears of the frame.
 		self := l.bot.observe(l, frame)
-		l.deliver(frame, l.tell(Traffic{Frame: frame}), self)
+		shown := l.tell(Traffic{Frame: frame})
+		l.bot.pass(shown)
+		l.deliver(frame, shown, self)
+		l.bot.react(l, frame)
 	}
 }

@@ -71,6 +71,8 @@ func (b *Bot) plan(to grid.Cell) (l *link, path []grid.Cell, mapID id, err error
 		why = fmt.Sprintf("cells go from 0 to %d", grid.Cells-1)
 	case !placed:
 		why = "the bot does not know where it stands; it learns that on entering the game"
+	case b.world.fight != nil:
+		why = "the bot is in a fight"
 	case b.moving:
 		why = "the server has not yet answered the last move"
 	case to == self.Cell:

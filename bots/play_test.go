@@ -46,7 +46,7 @@ func TestTwoBotsPlayAndOutliveARestart(t *testing.T) {
 			bobSees := func(cell grid.Cell) {
 				t.Helper()
 				want := []bots.Actor{{ID: ann.Status().Character.ID, Name: ann.Status().Character.Name, Cell: cell}}
-				testkit.Eventually(t, fmt.Sprint("bob sees ", want), func() bool { return slices.Equal(bob.Status().Actors, want) })
+				testkit.Eventually(t, fmt.Sprint("bob sees ", want), func() bool { return slices.Equal(playersAround(bob.Status()), want) })
 			}
 
 			path, obstacles := ann.walk(146), ann.Status().Obstacles
@@ -84,7 +84,7 @@ func TestChangingMaps(t *testing.T) {
 	ann.ask("MapChangeRequest", east, "MapComplementaryInformationEvent") // which the bot asks for by itself
 	testkit.Eventually(t, "ann has looked around, and bob is alone", func() bool {
 		status := ann.Status()
-		return status.Placed && status.Map == 154011394 && status.Character.Cell == 294 && len(status.Actors)+len(bob.Status().Actors) == 0
+		return status.Placed && status.Map == 154011394 && status.Character.Cell == 294 && len(status.Actors)+len(playersAround(bob.Status())) == 0
 	})
 	ann.walk(294 + grid.Width)
 	ann.walk(294)
@@ -135,4 +135,8 @@ func TestKeepAlive(t *testing.T) {
 	b := connect(t, starter, newPractice(t, starter).route("ann")).reaches(bots.InGame)
 	testkit.Eventually(t, "a ping is answered", func() bool { return len(b.named("PongEvent")) > 0 })
 	testkit.Contains(t, string(b.named("PingRequest")[0].Frame.Decode().Fields), `"quiet":true`)
+}
+
+func playersAround(status bots.Status) []bots.Actor {
+	return slices.DeleteFunc(status.Actors, func(a bots.Actor) bool { return a.Monster != 0 })
 }

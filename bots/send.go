@@ -40,6 +40,23 @@ func (b *Bot) Ask(ctx context.Context, message validate.Checked, replies ...*pro
 	return outcome, nil
 }
 
+// AskThen is Ask that returns at once. Unless it fails, then is called once. A
+// reply reaches it in order with what [Bot.Listen] hears, so it must not block
+// or call the bot.
+func (b *Bot) AskThen(ctx context.Context, message validate.Checked, replies []*protocol.Message, then func(Outcome)) error {
+	expect := newExpectation(message.Frame(), replies)
+	expect.heard = then
+	l, err := b.admit([]validate.Checked{message}, expect)
+	if err == nil {
+		go func() {
+			if outcome := l.await(ctx, expect); outcome.Reply == nil {
+				then(outcome)
+			}
+		}()
+	}
+	return err
+}
+
 func (b *Bot) admit(messages []validate.Checked, expect *expectation) (*link, error) {
 	b.mu.Lock()
 	defer b.mu.Unlock()

@@ -19,6 +19,8 @@ type Actor struct {
 	ID   int64     `json:"id,string"`
 	Name string    `json:"name,omitempty"`
 	Cell grid.Cell `json:"cell"`
+	// Monster is the kind of monster that leads a group.
+	Monster int64 `json:"monster,omitzero"`
 }
 
 // Surroundings is what a bot has learnt from the server's messages.
@@ -31,6 +33,7 @@ type Surroundings struct {
 	// Actors are the others on the map, by id.
 	Actors    []Actor
 	Obstacles []grid.Cell
+	Fighting  bool
 }
 
 type world struct {
@@ -38,6 +41,7 @@ type world struct {
 	mapID     id
 	actors    map[id]Actor
 	closed    [grid.Cells]bool
+	fight     *fight // nil outside one
 }
 
 type character struct {
@@ -53,23 +57,34 @@ type selectionEvent struct {
 	} `json:"success"`
 }
 
+type actorNews struct {
+	ID          id `json:"actor_id"`
+	Disposition struct {
+		Cell grid.Cell `json:"cell_id"`
+	} `json:"disposition"`
+	Information struct {
+		RolePlay struct {
+			Named struct {
+				Name string `json:"name"`
+			} `json:"named_actor"`
+			Group struct {
+				Identification struct {
+					Leader struct {
+						Kind id `json:"gid"`
+					} `json:"main_creature"`
+				} `json:"identification"`
+			} `json:"monster_group_actor"`
+		} `json:"role_play_actor"`
+		Fighter fighterNews `json:"fighter"`
+	} `json:"actor_information"`
+}
+
 // news holds the fields of all the events that change a world.
 type news struct {
 	selectionEvent
-	MapID  id `json:"map_id"`
-	Actors []struct {
-		ID          id `json:"actor_id"`
-		Disposition struct {
-			Cell grid.Cell `json:"cell_id"`
-		} `json:"disposition"`
-		Information struct {
-			RolePlay struct {
-				Named struct {
-					Name string `json:"name"`
-				} `json:"named_actor"`
-			} `json:"role_play_actor"`
-		} `json:"actor_information"`
-	} `json:"actors"`
+	fightNews
+	MapID     id          `json:"map_id"`
+	Actors    []actorNews `json:"actors"`
 	Obstacles []struct {
 		Cell  grid.Cell `json:"cell_id"`
 		State enum      `json:"state"`
@@ -99,6 +114,12 @@ var updates = map[string]func(*world, *news){
 			w.place(n.CharacterID, n.Cells[len(n.Cells)-1])
 		}
 	},
+	"FightStartingEvent":    func(w *world, _ *news) { w.fight = &fight{fighters: map[id]*fighter{}} },
+	"FightEndEvent":         func(w *world, _ *news) { w.fight = nil },
+	"FightSynchronizeEvent": inFight((*fight).synchronize),
+	"GameActionFightEvent":  inFight((*fight).suffer),
+	"FightTurnEvent":        inFight(func(f *fight, n *news) { f.turn, f.player = f.turn+1, n.CharacterID }),
+	"FightTurnEndEvent":     inFight(func(f *fight, _ *news) { f.turn, f.player = f.turn+1, 0 }),
 }
 
 // observe updates the world from a frame, and returns the character's id.
@@ -132,7 +153,7 @@ func (w *world) show(n *news) {
 	for _, a := range n.Actors {
 		name := a.Information.RolePlay.Named.Name
 		if _, known := w.actors[a.ID]; (known || len(w.actors) < maxActors) && a.Disposition.Cell.Valid() && len(name) <= maxNameBytes {
-			w.actors[a.ID] = Actor{int64(a.ID), name, a.Disposition.Cell}
+			w.actors[a.ID] = Actor{int64(a.ID), name, a.Disposition.Cell, int64(a.Information.RolePlay.Group.Identification.Leader.Kind)}
 		}
 	}
 	for _, obstacle := range n.Obstacles {
@@ -149,6 +170,9 @@ func (w *world) remove(n *news) {
 }
 
 func (w *world) place(who id, cell grid.Cell) {
+	if w.fight != nil && w.fight.fighters[who] != nil && cell.Valid() {
+		w.fight.fighters[who].cell = cell
+	}
 	if actor, known := w.actors[who]; known && cell.Valid() {
 		actor.Cell = cell
 		w.actors[who] = actor
@@ -157,7 +181,7 @@ func (w *world) place(who id, cell grid.Cell) {
 
 func (w *world) surroundings() Surroundings {
 	self, placed := w.actors[w.character.ID]
-	s := Surroundings{Character: Actor{int64(w.character.ID), w.character.Basics.Name, self.Cell}, Placed: placed, Map: int64(w.mapID)}
+	s := Surroundings{Character: Actor{ID: int64(w.character.ID), Name: w.character.Basics.Name, Cell: self.Cell}, Placed: placed, Map: int64(w.mapID), Fighting: w.fight != nil}
 	for who, actor := range w.actors {
 		if who != w.character.ID {
 			s.Actors = append(s.Actors, actor)

@@ -2,6 +2,7 @@ package catalogue
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -21,12 +22,26 @@ var knownReplies = map[string][]string{
 	"Ping":                      {"Pong"},
 	"ChatChannelMessageRequest": {"ChatChannelMessageEvent", "ChatErrorEvent"},
 	"ChatPrivateMessageRequest": {"ChatPrivateCopyMessageEvent", "ChatErrorEvent"},
+
+	"AttackMonsterRequest":               {"FightStartingEvent"},
+	"FightReadyRequest":                  {"FightHumanReadyStateEvent"},
+	"FightTurnFinishRequest":             {"FightTurnEndEvent"},
+	"GameActionFightCastOnTargetRequest": {"SequenceEndEvent"},
 }
 
 // Replies returns what the server is likely to answer a request with. Apart
 // from a few known pairs, that is a guess from the names.
 func (c *Catalogue) Replies(request *protocol.Message) []*protocol.Message {
 	return c.replies()[request]
+}
+
+// LookupReceived is [Catalogue.Lookup] for a message that is awaited from the game server.
+func (c *Catalogue) LookupReceived(name string) (*protocol.Message, error) {
+	m, err := c.Lookup(name)
+	if err == nil && (m.Kind == protocol.Request || m.Kind == protocol.Type || m.Login) {
+		return nil, fmt.Errorf("%s never comes from the game server; expect an event or a response", m.Name)
+	}
+	return m, err
 }
 
 // Requests returns the requests that a message is a likely reply to.

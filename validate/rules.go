@@ -110,27 +110,38 @@ func (g *Gate) Rule(m *protocol.Message) (denied bool, schema jsontext.Value) {
 }
 
 func (r *rule) compile(g *Gate, m *protocol.Message, text jsontext.Value) error {
-	const url = "missive:rule"
 	switch {
 	case r.schema != nil:
 		return errors.New("is given twice")
 	case !m.Kind.Sendable():
 		return fmt.Errorf("would never apply: it is of the kind %s; name a request", m.Kind)
 	}
+	schema, err := CompileSchema(text)
+	if err != nil {
+		return err
+	}
+	document, _ := jsonschema.UnmarshalJSON(bytes.NewReader(text)) // it has just compiled
+	r.schema, r.text = schema, text.Clone()
+	return ruleLinter{g.catalogue}.lint(document, &protocol.Field{Name: m.Name, Message: m}, false)
+}
+
+// CompileSchema compiles a JSON Schema that a user wrote. A $ref in it reads no file and no URL.
+func CompileSchema(text jsontext.Value) (schema *jsonschema.Schema, _ error) {
+	const url = "missive:///schema"
+	compiler := jsonschema.NewCompiler()
+	compiler.UseLoader(jsonschema.SchemeURLLoader{})
+	compiler.AssertFormat()
 	document, err := jsonschema.UnmarshalJSON(bytes.NewReader(text))
 	if err == nil {
-		compiler := jsonschema.NewCompiler()
-		compiler.UseLoader(jsonschema.SchemeURLLoader{}) // a $ref reads no file and no URL
-		compiler.AssertFormat()
-		if err = compiler.AddResource(url, document); err == nil {
-			r.schema, err = compiler.Compile(url)
-		}
+		err = compiler.AddResource(url, document)
+	}
+	if err == nil {
+		schema, err = compiler.Compile(url)
 	}
 	if err != nil {
-		return fmt.Errorf("is not a JSON Schema: %w", err)
+		return nil, fmt.Errorf("is not a JSON Schema: %w", err)
 	}
-	r.text = text.Clone()
-	return ruleLinter{g.catalogue}.lint(document, &protocol.Field{Name: m.Name, Message: m}, false)
+	return schema, nil
 }
 
 func (r *rule) check(m *protocol.Message, payload []byte) error {

@@ -32,6 +32,13 @@ func (c Cell) XY() (x, y int) {
 	return column + (row+1)/2, column - row/2
 }
 
+// Distance counts the steps to another cell in a fight, where there are no diagonals.
+func (c Cell) Distance(to Cell) int {
+	x, y := c.XY()
+	toX, toY := to.XY()
+	return max(x-toX, toX-x) + max(y-toY, toY-y)
+}
+
 // Step returns the neighbour in a direction. ok is false at the map's edge.
 func (c Cell) Step(d Direction) (next Cell, ok bool) {
 	x, y := c.XY()

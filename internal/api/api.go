@@ -22,7 +22,9 @@ import (
 	"github.com/missive/missive/internal/download"
 	"github.com/missive/missive/internal/events"
 	"github.com/missive/missive/internal/fleet"
+	"github.com/missive/missive/internal/library"
 	"github.com/missive/missive/internal/logs"
+	"github.com/missive/missive/internal/script"
 	"github.com/missive/missive/internal/store"
 	"github.com/missive/missive/internal/versions"
 	"github.com/missive/missive/mcp"
@@ -39,7 +41,10 @@ const (
 	BotManager     = "BotManager"
 	Config         = "Config"
 	Events         = "Events"
+	FightProfiles  = "FightProfiles"
+	Galaxy         = "Galaxy"
 	GameManager    = "GameManager"
+	Library        = "Library"
 	Logger         = "Logger"
 	ProxyManager   = "ProxyManager"
 	Runtime        = "Runtime"
@@ -53,6 +58,8 @@ type Services struct {
 	Downloads    *download.Downloader
 	Cache        *Cache
 	Fleet        *fleet.Fleet
+	Library      *library.Library
+	Stage        *script.Stage
 	Store        *store.Store
 	Events       *events.Log
 	Console      *logs.Console
@@ -100,6 +107,10 @@ func Register(mux *http.ServeMux, services Services) huma.API {
 	s.addBots()
 	s.addSending()
 	s.addSavedMessages()
+	s.addProfiles()
+	s.addPackages()
+	s.addPlaying()
+	s.addGalaxy()
 	s.addAccounts()
 	s.addProxies()
 	s.addEvents()

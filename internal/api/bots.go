@@ -27,6 +27,9 @@ type botInfo struct {
 	Cell        *grid.Cell   `json:"cell,omitempty"`
 	Actors      []bots.Actor `json:"actors,omitempty" doc:"The others on the map."`
 	Obstacles   []grid.Cell  `json:"obstacles,omitempty"`
+	Fighting    bool         `json:"fighting,omitzero"`
+	Profile     string       `json:"profile,omitempty"`
+	Playing     string       `json:"playing,omitempty" doc:"The package that it plays."`
 	LastError   string       `json:"lastError,omitempty"`
 }
 
@@ -82,6 +85,7 @@ func (s *server) addBots() {
 	add(s, operation{
 		id: "delete-bot", route: "DELETE /bots/{name}", groups: in(BotManager), about: "Disconnect a bot and remove it.",
 	}, func(_ context.Context, in *named) (deleted, error) {
+		s.Stage.Stop(in.Name)
 		return deleted{in.Name}, s.Fleet.DeleteBot(in.Name)
 	})
 
@@ -110,6 +114,7 @@ func (s *server) botInfo(name string) (botInfo, error) {
 		BotRoute: BotRoute{record.Name, record.Address, record.Account, record.Proxy},
 		State:    status.State, Character: status.Character.Name, CharacterID: idText(status.Character.ID), Map: idText(status.Map),
 		Actors: status.Actors, Obstacles: status.Obstacles, LastError: errorText(status.LastErr),
+		Fighting: status.Fighting, Profile: record.Profile, Playing: s.Stage.Playing(name),
 	}
 	if status.Placed {
 		info.Cell = &status.Character.Cell

@@ -37,6 +37,7 @@ var refusalStatuses = map[refuse.Reason]int{
 	refuse.NotFound:  http.StatusNotFound,
 	refuse.Conflict:  http.StatusConflict,
 	refuse.Forbidden: http.StatusForbidden,
+	refuse.Upstream:  http.StatusBadGateway,
 }
 
 // problem is the one place where an error gets its status.

@@ -13,6 +13,7 @@ import (
 	"github.com/missive/missive/internal/download"
 	"github.com/missive/missive/internal/events"
 	"github.com/missive/missive/internal/fleet"
+	"github.com/missive/missive/internal/script"
 	"github.com/missive/missive/mcp"
 	"github.com/missive/missive/protocol"
 )
@@ -23,8 +24,9 @@ const maxWait = 30 * time.Second
 var groupsOfKind = map[string][]string{
 	events.BotState:    {BotManager},
 	events.BotMessage:  {BotManager},
+	events.BotPlay:     {BotManager},
 	events.Config:      {Config},
-	events.Download:    {GameManager},
+	events.Download:    {GameManager, Galaxy},
 	events.GameVersion: {GameManager},
 }
 
@@ -34,7 +36,7 @@ type VersionActivated string
 // EventQuery chooses events.
 type EventQuery struct {
 	After   string   `query:"after" doc:"The after of a watch, or the next of the last call. Without it, from now; 0 is from the start."`
-	Kinds   []string `query:"kinds" doc:"Only these: bot.state, bot.message, config, download, game.version."`
+	Kinds   []string `query:"kinds" doc:"Only these: bot.state, bot.message, bot.play, config, download, game.version."`
 	Bot     string   `query:"bot" doc:"Only this bot's."`
 	Message []string `query:"message" maxItems:"100" doc:"Only traffic with these message names."`
 	Except  []string `query:"except" maxItems:"100" doc:"No traffic with these message names, such as PingRequest and PongEvent."`
@@ -63,6 +65,7 @@ type event struct {
 	State     bots.State         `json:"state,omitempty"`
 	Direction string             `json:"direction,omitempty" enum:"in,out"`
 	Message   *protocol.Decoded  `json:"message,omitempty"`
+	Play      *script.Step       `json:"play,omitempty"`
 	Key       string             `json:"key,omitempty" doc:"The setting that changed."`
 	Download  *download.Progress `json:"download,omitempty"`
 	Version   string             `json:"version,omitempty" doc:"The version that is now active."`
@@ -73,7 +76,7 @@ func (s *server) addEvents() {
 	add(s, operation{
 		id: "watch-events", route: "GET /events", groups: in(Events), Traits: mcp.Traits{Always: true, Narrow: "kinds, bot or message"},
 		about: "Get the events after a position, waiting for the first if there is none. " +
-			"They are bots' states, the messages that bots send and receive, changes of settings and of the game version, and downloads.",
+			"They are bots' states, the messages that bots send and receive, what packages do, changes of settings and of the game version, and downloads.",
 	}, func(ctx context.Context, q *watchQuery) (eventPage, error) {
 		filter, err := s.eventFilter(ctx, q.EventQuery)
 		if err != nil {
@@ -138,6 +141,8 @@ func (s *server) showEvent(e events.Event) event {
 		shown.State, shown.Error = data.State, errorText(data.Cause)
 	case bots.Traffic:
 		shown.Direction, shown.Message, shown.Error = direction(data), new(data.Frame.Decode()), errorText(data.Err)
+	case script.Step:
+		shown.Play, shown.Error = &data, data.Failure
 	case download.Progress:
 		shown.Download, shown.Error = &data, errorText(data.Err)
 	case VersionActivated:

@@ -9,7 +9,6 @@ import (
 
 	"github.com/go-json-experiment/json/jsontext"
 
-	"github.com/missive/missive/bots"
 	"github.com/missive/missive/bots/grid"
 	"github.com/missive/missive/catalogue"
 	"github.com/missive/missive/internal/config"
@@ -127,22 +126,9 @@ func (s *server) send(ctx context.Context, in *onBot[sendRequest]) (out sent, _ 
 	if outcome.Reply != nil {
 		out.Reply = new(outcome.Reply.Decode())
 	} else {
-		out.TimedOut, out.Note, out.Arrived = errors.Is(outcome.Err, context.DeadlineExceeded), explainNoReply(outcome, patience), outcome.Arrived
+		out.TimedOut, out.Note, out.Arrived = errors.Is(outcome.Err, context.DeadlineExceeded), outcome.Explain(patience), outcome.Arrived
 	}
 	return out, err
-}
-
-func explainNoReply(outcome bots.Outcome, patience time.Duration) string {
-	switch timedOut := errors.Is(outcome.Err, context.DeadlineExceeded); {
-	case outcome.Written && timedOut:
-		return fmt.Sprintf("The message was sent, but no expected reply came within %v. Do not send it again without looking at what arrived.", patience)
-	case outcome.Written:
-		return fmt.Sprintf("The message was sent, but before a reply came, %v.", outcome.Err)
-	case timedOut:
-		return "The message is still queued, because the server is not reading. A bot.message event will say whether it was sent."
-	default:
-		return fmt.Sprintf("The message was not sent: %v.", outcome.Err)
-	}
 }
 
 func (s *server) sendBatch(_ context.Context, in *onBot[batchRequest]) (out batchSent, _ error) {
@@ -183,10 +169,7 @@ func (p *messageProblems) expected(c *catalogue.Catalogue, request sendRequest) 
 		return nil
 	}
 	for i, name := range request.Expect {
-		m, err := c.Lookup(name)
-		if err == nil && (m.Kind == protocol.Request || m.Kind == protocol.Type || m.Login) {
-			err = fmt.Errorf("%s never comes from the game server; expect an event or a response", m.Name)
-		}
+		m, err := c.LookupReceived(name)
 		if err != nil {
 			p.note(fmt.Sprintf("body.expect[%d]", i), err.Error())
 		}

@@ -201,10 +201,17 @@ func (s *server) addComparisons() {
 			return impact, err
 		}
 		saved, err := s.Store.SavedMessages()
-		if !shows(ctx, BotManager) {
-			saved = nil
+		if err != nil {
+			return impact, err
 		}
-		if impact = versions.Compare(old.Catalogue, next.Catalogue, saved); q.Breaking {
+		impact, err = versions.Compare(old.Catalogue, next.Catalogue, saved, s.Library)
+		if !shows(ctx, BotManager) {
+			impact.SavedMessages = nil
+		}
+		if !shows(ctx, Library) {
+			impact.Packages = nil
+		}
+		if q.Breaking {
 			harmless := func(c catalogue.TypeChange) bool { return !c.Breaking }
 			impact.Added, impact.Removed, impact.Changed = nil, slices.DeleteFunc(impact.Removed, harmless), slices.DeleteFunc(impact.Changed, harmless)
 		}

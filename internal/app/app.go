@@ -21,8 +21,10 @@ import (
 	"github.com/missive/missive/internal/download"
 	"github.com/missive/missive/internal/events"
 	"github.com/missive/missive/internal/fleet"
+	"github.com/missive/missive/internal/library"
 	"github.com/missive/missive/internal/logs"
 	"github.com/missive/missive/internal/sandbox"
+	"github.com/missive/missive/internal/script"
 	"github.com/missive/missive/internal/store"
 	"github.com/missive/missive/internal/versions"
 	"github.com/missive/missive/mcp"
@@ -123,6 +125,11 @@ func (a *App) open(options Options) (err error) {
 	if a.Versions, err = versions.Open(a.Store, given); err != nil {
 		return err
 	}
+	if a.Library, err = library.Open(options.Data); err != nil {
+		return err
+	}
+	a.closers = append(a.closers, a.Library.Close)
+	a.Stage = script.NewStage(a.stopping, a.Events, a.Secrets.Scrub)
 	a.Downloads = download.New(a.stopping, func() []string { return config.DownloadHosts.Of(a.Config.Current()) }, a.Events)
 	a.onClose(a.Downloads.Wait)
 	if a.Cache, err = api.NewCache(); err != nil {
@@ -140,10 +147,10 @@ func (a *App) start(options Options) error {
 	if err := RuleMistakes(a.Versions.Active().Catalogue, a.Config.Started); err != nil {
 		return err
 	}
-	a.warnOf(a.Versions.Active())
+	a.adopt(a.Versions.Active())
 	a.Versions.Activated = func(version *versions.Version) {
 		a.log.Named(api.GameManager).Info("Version activated", zap.String("name", version.Name))
-		a.warnOf(version)
+		a.adopt(version)
 		a.Events.Publish(events.Topic{Kind: events.GameVersion}, api.VersionActivated(version.Name), len(version.Name))
 	}
 	listener, err := net.Listen("tcp", config.Listen.Of(a.Config.Started))
@@ -162,8 +169,12 @@ func (a *App) start(options Options) error {
 	return nil
 }
 
-func (a *App) warnOf(version *versions.Version) {
+// adopt does what a newly active version calls for.
+func (a *App) adopt(version *versions.Version) {
 	const mostLogged = 20
+	if err := a.Library.Equip(script.Typings(version.Catalogue.Build())); err != nil {
+		a.log.Named(api.Library).Warn("Cannot write the typings", zap.Error(err))
+	}
 	warnings := append(a.RuleWarnings(version.Catalogue), version.Catalogue.Build().Warnings()...)
 	for _, warning := range warnings[:min(len(warnings), mostLogged)] {
 		a.log.Named(api.GameManager).Warn("Definitions", zap.String("warning", warning))
@@ -225,6 +236,7 @@ func (a *App) serve(listener net.Listener) {
 
 	a.closers = append(a.closers, func() error {
 		// These end the waits of requests under way, which can then answer.
+		a.Stage.Stop("")
 		a.Fleet.Close()
 		a.Events.Close()
 		ctx, cancel := context.WithTimeout(context.Background(), shutdownGrace)

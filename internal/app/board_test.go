@@ -220,3 +220,31 @@ func TestSavedMessages(t *testing.T) {
 	s.does("DELETE /api/saved-messages?title=a/b", "")
 	s.expect(http.StatusNotFound, "DELETE /api/saved-messages?title=a/b", "")
 }
+
+func TestBoardPlaysAPackageAndKeepsAProfile(t *testing.T) {
+	s := start(t)
+	b := browse(t, s.url, "packages")
+	b.click("button", "New package")
+	b.fill("dialog input", "mine\r")
+	b.sees("textarea", "PingRequest")
+	b.fill("textarea", "log(")
+	b.click("button", "Run")
+	b.sees(".failure", "main.js:1: SyntaxError")
+	b.fill("textarea", "log('<b>' + bot.state.name)")
+	b.click("button", "Run")
+	b.sees(".play-log", "<b>demo")
+	b.sees(".play-log", "finished")
+
+	b.goTo("profiles")
+	b.click("button", "New fight profile")
+	b.fill("dialog input[name=name]", "duel")
+	b.fill(".spell input", "900002\r")
+	b.sees("td", "1 × 900002 on nearest enemy")
+
+	b.goTo("bots/demo/play")
+	b.click("button", "Run")
+	b.click("dialog button", "Play")
+	b.sees(".play-log", "Waiting for private messages")
+	b.click("button", "Stop")
+	b.sees(".play-log", "stopped")
+}

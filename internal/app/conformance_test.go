@@ -9,8 +9,7 @@ import (
 	"github.com/missive/missive/internal/testkit"
 )
 
-// outsideCheck runs one of the protocol's official checkers, which make node-tools installs.
-func outsideCheck(t *testing.T, name string, args ...string) string {
+func nodeTool(t *testing.T, name string) string {
 	t.Helper()
 	program := testkit.Path("node_modules/.bin/" + name)
 	if _, err := os.Stat(program); err != nil {
@@ -19,7 +18,13 @@ func outsideCheck(t *testing.T, name string, args ...string) string {
 	if exec.Command("node", "-e", "process.exit(parseInt(process.versions.node) < 24 ? 1 : 0)").Run() != nil {
 		testkit.Skip(t, "needs Node 24 or later")
 	}
-	command := exec.CommandContext(t.Context(), program, args...)
+	return program
+}
+
+// outsideCheck runs one of the protocol's own checkers.
+func outsideCheck(t *testing.T, name string, args ...string) string {
+	t.Helper()
+	command := exec.CommandContext(t.Context(), nodeTool(t, name), args...)
 	command.Dir = t.TempDir()
 	command.Env = append(os.Environ(), "NO_COLOR=1", "HOME="+command.Dir)
 	output, err := command.CombinedOutput()

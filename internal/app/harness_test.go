@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"github.com/missive/missive/internal/app"
+	"github.com/missive/missive/internal/script"
 	"github.com/missive/missive/internal/testkit"
 	"github.com/missive/missive/internal/versions"
 )
@@ -109,9 +110,10 @@ func (s *service) history() string {
 }
 
 type event struct {
-	Kind    string `json:"kind"`
-	State   string `json:"state"`
-	Error   string `json:"error"`
+	Kind    string      `json:"kind"`
+	State   string      `json:"state"`
+	Error   string      `json:"error"`
+	Play    script.Step `json:"play"`
 	Message struct {
 		Fields map[string]any `json:"fields"`
 	} `json:"message"`

@@ -64,7 +64,7 @@ func TestARestartKeepsWhatWasStored(t *testing.T) {
 		t.Errorf("a second server: %v", err)
 	}
 	for _, file := range testkit.Must(os.ReadDir(options.Data)) {
-		if mode := testkit.Must(file.Info()).Mode().Perm(); mode != 0o600 && runtime.GOOS != "windows" {
+		if mode := testkit.Must(file.Info()).Mode().Perm(); mode&0o077 != 0 && runtime.GOOS != "windows" {
 			t.Errorf("%s has the mode %v", file.Name(), mode)
 		}
 	}

@@ -135,7 +135,7 @@ func TestDownloadsGoOnlyToAllowedHosts(t *testing.T) {
 		testkit.Contains(t, s.downloaded(s.does("POST /api/game/versions", add(host.URL+path))), want)
 	}
 	testkit.Lacks(t, s.downloaded(s.does("POST /api/game/versions", add(host.URL+"/moved"))), "error")
-	s.does("GET /api/game/versions", "", `{"name":"new","messages":68}`)
+	s.does("GET /api/game/versions", "", `{"name":"new","messages":100}`)
 	s.does("DELETE /api/game/versions/new", "")
 }
 

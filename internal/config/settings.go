@@ -45,6 +45,8 @@ var (
 
 	DownloadHosts = declare("downloads.allowedHosts", []string{}, operatorOnly,
 		"The hosts that Missive may download from, redirects included, each as host or host:port. Empty means none.", checkDownloadHosts)
+	GalaxyIndex = declare("galaxy.index", "", operatorOnly,
+		"The address of an index to install packages from. Its host must be in downloads.allowedHosts.", nil)
 
 	DenyMessages = declare("bots.denyMessages",
 		[]string{"CharacterDeletionRequest", "ObjectDeleteRequest", "MountReleaseRequest", "MountSterilizeRequest"}, operatorOnly,

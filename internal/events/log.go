@@ -25,6 +25,7 @@ const (
 const (
 	BotState    = "bot.state"
 	BotMessage  = "bot.message"
+	BotPlay     = "bot.play"
 	Config      = "config"
 	Download    = "download"
 	GameVersion = "game.version"

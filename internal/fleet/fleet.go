@@ -78,8 +78,9 @@ func Open(options Options) (*Fleet, error) {
 func (f *Fleet) newBot(name string) *Bot {
 	return &Bot{Bot: bots.New(name, bots.Options{
 		RateLimit: f.options.RateLimit, Secrets: f.options.Secrets,
-		Sink:  sink{f.options.Events, f.options.Log},
-		Route: func() (bots.Route, error) { return f.route(name) },
+		Sink:    sink{f.options.Events, f.options.Log},
+		Route:   func() (bots.Route, error) { return f.route(name) },
+		Profile: func() []bots.Spell { return f.spellsOf(name) },
 	})}
 }
 

@@ -1,6 +1,7 @@
 package offline
 
 import (
+	"errors"
 	"fmt"
 	"io"
 	"maps"
@@ -9,6 +10,7 @@ import (
 
 	"github.com/missive/missive/catalogue"
 	"github.com/missive/missive/catalogue/match"
+	"github.com/missive/missive/internal/library"
 	"github.com/missive/missive/internal/store"
 	"github.com/missive/missive/internal/versions"
 )
@@ -34,7 +36,12 @@ func Diff(old, next *catalogue.Catalogue, dataFolder string, out Output) error {
 		}
 		return err
 	})
-	p, impact := out.printer(), versions.Compare(old, next, saved)
+	packages, _ := library.Peek(dataFolder) // a folder that has not been served has none
+	impact, unread := versions.Compare(old, next, saved, packages)
+	if err = errors.Join(err, unread); packages != nil {
+		err = errors.Join(err, packages.Close())
+	}
+	p := out.printer()
 	p.result(true, impact, func() {
 		mark := map[bool]string{true: "  [breaks a sender]"}
 		for i, list := range [][]catalogue.TypeChange{impact.Added, impact.Removed, impact.Changed} {
@@ -47,6 +54,9 @@ func Diff(old, next *catalogue.Catalogue, dataFolder string, out Output) error {
 		}
 		for _, m := range impact.SavedMessages {
 			fmt.Fprintf(p, "! The saved message %q no longer passes: %s\n", m.Title, strings.ReplaceAll(m.Problems, "\n", "; "))
+		}
+		for _, mention := range impact.Packages {
+			fmt.Fprintf(p, "! The package %s names %s\n", mention.Name, strings.Join(mention.Messages, ", "))
 		}
 		fmt.Fprintln(p, strings.TrimSpace(fmt.Sprintf("%d added, %d removed, %d changed. %s", len(impact.Added), len(impact.Removed), len(impact.Changed), impact.Note)))
 	})

@@ -16,6 +16,8 @@ const (
 	NotFound
 	Conflict
 	Forbidden
+	// Upstream is for a server that Missive asked in turn, and that failed.
+	Upstream
 )
 
 // Error is a refusal, in words for whoever asked.

@@ -18,6 +18,12 @@ var gameHandlers = map[string]handler{
 	"MapChangeRequest":            playing((*client).changeMap),
 	"ChatChannelMessageRequest":   playing((*client).say),
 	"ChatPrivateMessageRequest":   playing((*client).whisper),
+
+	"AttackMonsterRequest":               playing((*client).attack),
+	"FightReadyRequest":                  playing((*client).getReady),
+	"GameActionFightCastOnTargetRequest": playing((*client).cast),
+	"FightTurnFinishRequest":             playing((*client).finishTurn),
+	"FightTurnReadyRequest":              playing((*client).passTurn),
 }
 
 // playing is handle for requests that need a character.
@@ -36,6 +42,7 @@ type player struct {
 	cell  grid.Cell
 	// visible is set once the player has entered the world.
 	visible bool
+	fight   *fight
 }
 
 func newPlayer(id int64, name string) *player {

@@ -28,13 +28,15 @@ func (p *player) actor() fields {
 	}
 }
 
-func (c *client) sharesMap(other *client) bool { return other.player.place == c.player.place }
+func (c *client) sharesMap(other *client) bool {
+	return other == c || other.player.place == c.player.place && other.player.fight == nil
+}
 
 func (c *client) isNeighbour(other *client) bool { return other != c && c.sharesMap(other) }
 
 func (c *client) enterMap(to *place, cell grid.Cell) {
 	c.leaveMap()
-	c.player.place, c.player.cell, c.player.visible = to, cell, true
+	c.player.place, c.player.cell, c.player.visible, c.player.fight = to, cell, true, nil
 	c.send("MapCurrentEvent", fields{"map_id": to.id})
 	c.broadcast(c.isNeighbour, "GameRolePlayShowActorsEvent", fields{"actors": []fields{c.player.actor()}})
 }
@@ -53,6 +55,9 @@ func (c *client) describeMap(struct{}) {
 			actors = append(actors, other.player.actor())
 		}
 	}
+	if c.player.place == &places[0] {
+		actors = append(actors, monsterActor)
+	}
 	for _, cell := range c.player.place.obstacles {
 		obstacles = append(obstacles, fields{"cell_id": cell, "state": "OBSTACLE_CLOSED"})
 	}
@@ -68,7 +73,7 @@ type movement struct {
 // anywhere, so that a message written by hand gets its answer.
 func (c *client) walk(request movement) {
 	path, facing, ok := grid.Unpack(request.KeyCells)
-	if !ok || len(path) > grid.Cells || slices.ContainsFunc(path, func(cell grid.Cell) bool { return slices.Contains(c.player.place.obstacles, cell) }) {
+	if !ok || c.player.fight != nil || len(path) > grid.Cells || slices.ContainsFunc(path, func(cell grid.Cell) bool { return slices.Contains(c.player.place.obstacles, cell) }) {
 		c.refuseMove()
 		return
 	}
@@ -91,7 +96,7 @@ func (c *client) changeMap(request fields) {
 	here, cell := c.player.place, c.player.cell
 	for i := range places {
 		switch to := &places[i]; {
-		case !isNumber(request["map_id"], to.id):
+		case c.player.fight != nil || !isNumber(request["map_id"], to.id):
 		case to.id == here.east && cell%grid.Width == across:
 			c.enterMap(to, cell-across)
 			return

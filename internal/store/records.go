@@ -4,6 +4,9 @@ import (
 	"database/sql"
 	"errors"
 
+	"github.com/go-json-experiment/json"
+
+	"github.com/missive/missive/bots"
 	"github.com/missive/missive/secret"
 )
 
@@ -27,6 +30,14 @@ type Bot struct {
 	Name, Address, Account, Proxy string
 	// Online says that it was last told to connect.
 	Online bool
+	// Profile names its fight profile, if it has one.
+	Profile string
+}
+
+// Profile is a fight profile.
+type Profile struct {
+	Name   string
+	Spells []bots.Spell
 }
 
 // Records is all that is stored, each by its name.
@@ -34,15 +45,17 @@ type Records struct {
 	Proxies  map[string]Proxy
 	Accounts map[string]Account
 	Bots     map[string]Bot
+	Profiles map[string]Profile
 }
 
 // Load reads every record.
 func (s *Store) Load() (Records, error) {
-	r := Records{map[string]Proxy{}, map[string]Account{}, map[string]Bot{}}
+	r := Records{map[string]Proxy{}, map[string]Account{}, map[string]Bot{}, map[string]Profile{}}
 	var p Proxy
 	var a Account
 	var b Bot
-	var hidden string
+	var profile, hidden string
+	var spell bots.Spell
 	return r, errors.Join(
 		s.each(`SELECT name, address, username, password FROM proxies`,
 			[]any{&p.Name, &p.Address, &p.Username, &hidden},
@@ -50,9 +63,12 @@ func (s *Store) Load() (Records, error) {
 		s.each(`SELECT name, address, token, server, character, client_version, ifnull(proxy, '') FROM accounts`,
 			[]any{&a.Name, &a.Address, &hidden, &a.Server, &a.Character, &a.ClientVersion, &a.Proxy},
 			func() { a.Token = secret.New(hidden); r.Accounts[a.Name] = a }),
-		s.each(`SELECT name, ifnull(address, ''), ifnull(account, ''), ifnull(proxy, ''), online FROM bots`,
-			[]any{&b.Name, &b.Address, &b.Account, &b.Proxy, &b.Online},
+		s.each(`SELECT name, ifnull(address, ''), ifnull(account, ''), ifnull(proxy, ''), online, ifnull(profile, '') FROM bots`,
+			[]any{&b.Name, &b.Address, &b.Account, &b.Proxy, &b.Online, &b.Profile},
 			func() { r.Bots[b.Name] = b }),
+		s.each(`SELECT name, value->>'spell', value->>'target', value->>'mostPerTurn' FROM profiles, json_each(spells) ORDER BY name, key`,
+			[]any{&profile, &spell.ID, &spell.Target, &spell.MostPerTurn},
+			func() { r.Profiles[profile] = Profile{profile, append(r.Profiles[profile].Spells, spell)} }),
 	)
 }
 
@@ -95,10 +111,19 @@ func (a Account) Put() Write {
 // Put adds or replaces the bot.
 func (b Bot) Put() Write {
 	return Write{
-		`REPLACE INTO bots (name, address, account, proxy, online) VALUES (?, nullif(?, ''), nullif(?, ''), nullif(?, ''), ?)`,
-		[]any{b.Name, b.Address, b.Account, b.Proxy, b.Online},
+		`REPLACE INTO bots (name, address, account, proxy, online, profile) VALUES (?, nullif(?, ''), nullif(?, ''), nullif(?, ''), ?, nullif(?, ''))`,
+		[]any{b.Name, b.Address, b.Account, b.Proxy, b.Online, b.Profile},
 	}
 }
+
+// Put adds or replaces the profile.
+func (p Profile) Put() Write {
+	spells, _ := json.Marshal(p.Spells) // numbers and known words
+	return Write{`REPLACE INTO profiles (name, spells) VALUES (?, ?)`, []any{p.Name, string(spells)}}
+}
+
+// Delete removes the profile.
+func (p Profile) Delete() Write { return Write{`DELETE FROM profiles WHERE name = ?`, []any{p.Name}} }
 
 // Delete removes the proxy.
 func (p Proxy) Delete() Write { return Write{`DELETE FROM proxies WHERE name = ?`, []any{p.Name}} }

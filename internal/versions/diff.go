@@ -1,7 +1,10 @@
 package versions
 
 import (
+	"slices"
+
 	"github.com/missive/missive/catalogue"
+	"github.com/missive/missive/internal/library"
 	"github.com/missive/missive/internal/store"
 	"github.com/missive/missive/validate"
 )
@@ -9,7 +12,8 @@ import (
 // Impact is the difference between two versions, and what it means for what the user has stored.
 type Impact struct {
 	catalogue.Difference
-	SavedMessages []BrokenMessage `json:"savedMessages" doc:"The saved messages that pass with the old version and not with the new."`
+	SavedMessages []BrokenMessage   `json:"savedMessages" doc:"The saved messages that pass with the old version and not with the new."`
+	Packages      []library.Mention `json:"packages" doc:"The packages that name a message that is removed or changed."`
 }
 
 // BrokenMessage is a saved message that no longer passes.
@@ -18,9 +22,9 @@ type BrokenMessage struct {
 	Problems string `json:"problems"`
 }
 
-// Compare compares two versions.
-func Compare(old, next *catalogue.Catalogue, saved []store.SavedMessage) Impact {
-	impact := Impact{Difference: catalogue.Diff(old.Build(), next.Build())}
+// Compare compares two versions. packages may be nil.
+func Compare(old, next *catalogue.Catalogue, saved []store.SavedMessage, packages *library.Library) (impact Impact, err error) {
+	impact.Difference = catalogue.Diff(old.Build(), next.Build())
 	for _, m := range saved {
 		draft := validate.Draft{Name: m.Name, Fields: m.Fields}
 		if _, err := validate.New(old).Check(draft); err != nil {
@@ -30,5 +34,14 @@ func Compare(old, next *catalogue.Catalogue, saved []store.SavedMessage) Impact 
 			impact.SavedMessages = append(impact.SavedMessages, BrokenMessage{m.Title, err.Error()})
 		}
 	}
-	return impact
+	var affected []string
+	for _, change := range slices.Concat(impact.Removed, impact.Changed) {
+		if !change.Login {
+			affected = append(affected, change.Name)
+		}
+	}
+	if packages != nil {
+		impact.Packages, err = packages.Mentioning(affected)
+	}
+	return impact, err
 }

@@ -8,6 +8,9 @@ import { catalogueView } from './views/catalogue.js';
 import { configView } from './views/config.js';
 import { consoleView } from './views/console.js';
 import { decodeView } from './views/decode.js';
+import { packageView } from './views/package.js';
+import { packagesView } from './views/packages.js';
+import { profilesView } from './views/profiles.js';
 import { proxiesView } from './views/proxies.js';
 import { versionsView } from './views/versions.js';
 
@@ -22,6 +25,8 @@ const menu = [
     'Play',
     [
       ['bots', 'Bots', (path, signal) => (path.length > 0 ? botView : botsView)(path, signal)],
+      ['packages', 'Packages', (path, signal) => (path.length > 0 ? packageView : packagesView)(path, signal)],
+      ['profiles', 'Fight profiles', profilesView],
       ['accounts', 'Accounts', accountsView],
       ['proxies', 'Proxies', proxiesView],
     ],

@@ -29,9 +29,11 @@
  * @property {string} [character]
  * @property {string} [map]
  * @property {number} [cell]
- * @property {{id: string, name?: string, cell: number}[]} [actors]
+ * @property {{id: string, name?: string, monster?: number, cell: number}[]} [actors]
  * @property {number[]} [obstacles]
  * @property {string} [lastError]
+ * @property {string} [profile]
+ * @property {string} [playing]
  *
  * @typedef {object} LogEvent
  * @property {string} kind
@@ -40,6 +42,7 @@
  * @property {string} [direction]
  * @property {Decoded} [message]
  * @property {{name: string, bytes: number, total?: number, done?: boolean}} [download]
+ * @property {{package: string, step: string, output?: string}} [play]
  * @property {string} [error]
  */
 export {};

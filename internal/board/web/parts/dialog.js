@@ -14,7 +14,7 @@ import { failure, fill, h } from '../lib/dom.js';
 /**
  * Asks some questions, and stays open with the error for as long as submit fails.
  * @param {string} title
- * @param {Question[]} questions
+ * @param {(Question | Node)[]} questions A node is shown as it is.
  * @param {string} verb
  * @param {(answers: Record<string, string>, files: Record<string, File>) => unknown} submit
  * @returns {Promise<void>} Settles when the dialog has closed.
@@ -41,7 +41,15 @@ export function ask(title, questions, verb, submit) {
     },
     h('h2', {}, title),
     questions.map((question) =>
-      h('label.stacked', {}, question.label, control(question), question.help && h('small.muted', {}, question.help)),
+      question instanceof Node
+        ? question
+        : h(
+            'label.stacked',
+            {},
+            question.label,
+            control(question),
+            question.help && h('small.muted', {}, question.help),
+          ),
     ),
     problem,
     h(

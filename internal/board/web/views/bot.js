@@ -4,12 +4,13 @@ import { coalesce, follow } from '../lib/live.js';
 import { tabs } from '../parts/tabs.js';
 import { connectButton, routeOf } from './bots.js';
 import { mapTab } from './map.js';
+import { playTab } from './play.js';
 import { sendTab } from './send.js';
 import { trafficTab } from './traffic.js';
 
 /** @import { Bot } from '../lib/types.js' */
 
-const titles = { send: 'Send messages', traffic: 'Traffic', map: 'Map' };
+const titles = { send: 'Send messages', traffic: 'Traffic', map: 'Map', play: 'Play' };
 
 /**
  * A bot's page, at #/bots/NAME/TAB. #/bots/NAME/send/MESSAGE opens that message.
@@ -19,13 +20,19 @@ export async function botView([name, tab = 'send', message], signal) {
   const top = h('div');
   const send = sendTab(name);
   const map = mapTab(name);
+  const play = await playTab(name);
   const traffic = trafficTab(name, (draft) => {
     pages.select(titles.send);
     void send.open(draft.name, draft.fields);
   });
   const pages = tabs(
     'The bot',
-    { [titles.send]: send.element, [titles.traffic]: traffic.element, [titles.map]: map.element },
+    {
+      [titles.send]: send.element,
+      [titles.traffic]: traffic.element,
+      [titles.map]: map.element,
+      [titles.play]: play.element,
+    },
     (title) => {
       // No new route, which would lose the message being written and the traffic so far.
       history.replaceState(
@@ -41,6 +48,7 @@ export async function botView([name, tab = 'send', message], signal) {
   /** @param {Bot} bot */
   const draw = (bot) => {
     map.update(bot);
+    play.update(bot);
     const summary = [bot.state, bot.character, bot.lastError].join();
     if (summary === shown) return;
     shown = summary;
@@ -57,7 +65,8 @@ export async function botView([name, tab = 'send', message], signal) {
     opened: refresh,
     gap: traffic.gap,
     event: (event) => {
-      traffic.add(event);
+      if (event.play) play.add(event);
+      else traffic.add(event);
       if (event.direction !== 'out') void refresh();
     },
   });

@@ -8,6 +8,9 @@ const columns = 14;
 const cells = 560;
 const [width, height] = [64, 32];
 
+/** @param {{id: string, name?: string, monster?: number}} actor */
+const nameOf = ({ id, name, monster }) => name ?? (monster ? `Monster ${monster}` : id);
+
 /**
  * Every other row is shifted by half a cell.
  * @param {number} cell
@@ -97,7 +100,7 @@ export function mapTab(name) {
     tiles.forEach((tile, i) => tile.classList.toggle('closed', obstacles.includes(i)));
     fill(
       pieces,
-      actors.map((actor) => piece(actor.cell, actor.name ?? actor.id, 'other')),
+      actors.map((actor) => piece(actor.cell, nameOf(actor), 'other')),
       piece(cell, character, 'self'),
     );
     fill(
@@ -109,7 +112,7 @@ export function mapTab(name) {
         : h(
             'ul.shelf',
             {},
-            actors.map((actor) => h('li.spread', {}, actor.name ?? actor.id, h('span.muted', {}, actor.cell))),
+            actors.map((actor) => h('li.spread', {}, nameOf(actor), h('span.muted', {}, actor.cell))),
           ),
     );
   };

@@ -1,0 +1,23 @@
+import { badge, clock, failure, h } from '../lib/dom.js';
+
+const mostLines = 500;
+
+/** @type {Record<string, string>} */
+const tones = { started: 'connecting', finished: 'good', stopped: 'offline', failed: 'error' };
+
+/** Shows what plays say, from their events. */
+export function playLog() {
+  const element = h('div.card.play-log', { role: 'log', 'aria-label': 'Output', tabindex: 0 });
+  /** @param {import('../lib/types.js').LogEvent} event */
+  const add = ({ time, bot, play, error }) => {
+    if (!play) return;
+    const said =
+      play.step === 'output'
+        ? h('span.mono', {}, play.output)
+        : h('span', {}, badge(play.step, tones[play.step]), ` ${play.package} on ${bot}`);
+    element.append(h('div', {}, clock(time), said, error && failure(error)));
+    if (element.children.length > mostLines) element.firstChild?.remove();
+    element.scrollTop = element.scrollHeight;
+  };
+  return { element, add };
+}

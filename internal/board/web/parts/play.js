@@ -1,0 +1,37 @@
+import { get, post } from '../lib/api.js';
+import { parse } from '../lib/json.js';
+import { ask } from './dialog.js';
+
+/** @typedef {{type?: string, default?: unknown, description?: string}} Property */
+
+/**
+ * Asks for a package's settings, and for a bot if there is a choice, and plays it.
+ * @param {string} name
+ * @param {string[]} bots
+ */
+export async function askAndPlay(name, bots) {
+  /** @type {[string, Property][]} */
+  const properties = Object.entries((await get(['packages', name], { file: 'main.js' })).settings?.properties ?? {});
+  /** @param {Record<string, string>} answers */
+  const play = ({ bot = bots[0], ...answers }) => {
+    const settings = properties.flatMap(([key, { type }]) => {
+      const text = answers[`.${key}`];
+      if (text === '') return [];
+      try {
+        return [[key, type === 'string' ? text : parse(text)]];
+      } catch {
+        return [[key, text]]; // the server says what it should be
+      }
+    });
+    return post(['bots', bot, 'play'], { package: name, settings: Object.fromEntries(settings) });
+  };
+  /** @type {import('./dialog.js').Question[]} */
+  const questions = properties.map(([key, property]) => ({
+    name: `.${key}`,
+    label: key,
+    help: property.description,
+    value: typeof property.default === 'string' ? property.default : JSON.stringify(property.default),
+  }));
+  if (bots.length !== 1) questions.unshift({ name: 'bot', label: 'Bot', choices: bots, required: true });
+  await (questions.length > 0 ? ask(`Play ${name}`, questions, 'Play', play) : play({}));
+}

@@ -1,0 +1,122 @@
+package library
+
+import (
+	"errors"
+	"io"
+	"io/fs"
+	"os"
+	"path"
+	"strings"
+)
+
+// A package is written whole beside the old one, and the two change places. So
+// after a crash there is the old package or the new, and never a mix.
+const (
+	newPrefix  = ".new-"
+	oldPrefix  = ".old-"
+	gonePrefix = ".gone-"
+)
+
+// walk calls visit for each file of a package, and for each thing in its folder that is no part of it.
+func walk(folder fs.FS, visit func(name string, isPart bool) error) error {
+	return fs.WalkDir(folder, ".", func(name string, entry fs.DirEntry, err error) error {
+		switch {
+		case err != nil || entry.IsDir() && !isForeign(name):
+			return err
+		case entry.IsDir():
+			if err := visit(name, false); err != nil {
+				return err
+			}
+			return fs.SkipDir
+		default:
+			return visit(name, entry.Type().IsRegular() && !isForeign(name))
+		}
+	})
+}
+
+// ReadFolder reads a package from a folder. It passes over links and hidden files.
+func ReadFolder(folder fs.FS) (Files, error) {
+	found := collector{files: Files{}}
+	err := walk(folder, func(name string, isPart bool) error {
+		if !isPart {
+			return nil
+		}
+		return found.add(name, func() (io.ReadCloser, error) { return folder.Open(name) })
+	})
+	return found.files, err
+}
+
+func (l *Library) folder(name string) fs.FS {
+	folder, _ := fs.Sub(l.root.FS(), name) // names are checked before they come here
+	return folder
+}
+
+func (l *Library) exists(name string) bool {
+	_, err := l.root.Lstat(name)
+	return err == nil
+}
+
+func (l *Library) swapIn(name string, files Files) error {
+	err := l.settle(name)
+	for file, content := range files {
+		if err == nil {
+			err = l.writeFile(path.Join(newPrefix+name, file), content)
+		}
+	}
+	if err == nil && l.exists(name) {
+		err = l.root.Rename(name, oldPrefix+name)
+	}
+	if err == nil {
+		err = l.root.Rename(newPrefix+name, name)
+	}
+	return errors.Join(err, l.settle(name))
+}
+
+func (l *Library) writeFile(name string, content []byte) error {
+	if err := l.root.MkdirAll(path.Dir(name), 0o700); err != nil {
+		return err
+	}
+	file, err := l.root.OpenFile(name, os.O_CREATE|os.O_WRONLY|os.O_TRUNC, 0o600)
+	if err != nil {
+		return err
+	}
+	_, err = file.Write(content)
+	return errors.Join(err, file.Sync(), file.Close())
+}
+
+// settle finishes or undoes a change of places, wherever it stopped.
+func (l *Library) settle(name string) error {
+	old := oldPrefix + name
+	if l.exists(old) && !l.exists(name) {
+		if err := l.root.Rename(old, name); err != nil {
+			return err
+		}
+	}
+	if l.exists(old) {
+		// What is no part of the package, such as .git, stays in its folder.
+		err := walk(l.folder(old), func(file string, isPart bool) error {
+			to := path.Join(name, file)
+			if isPart || l.exists(to) {
+				return nil
+			}
+			return errors.Join(l.root.MkdirAll(path.Dir(to), 0o700), l.root.Rename(path.Join(old, file), to))
+		})
+		if err != nil {
+			return err
+		}
+	}
+	return errors.Join(l.root.RemoveAll(old), l.root.RemoveAll(newPrefix+name), l.root.RemoveAll(gonePrefix+name))
+}
+
+// settleAll mends what a crash has left.
+func (l *Library) settleAll() error {
+	entries, err := fs.ReadDir(l.root.FS(), ".")
+	for _, entry := range entries {
+		for _, prefix := range []string{oldPrefix, newPrefix, gonePrefix} {
+			if name, found := strings.CutPrefix(entry.Name(), prefix); found && name != "" {
+				err = errors.Join(err, l.settle(name))
+			}
+		}
+	}
+	return err
+}

@@ -1,0 +1,235 @@
+// Package library keeps packages: folders of plain files, which people may also
+// edit by hand. So it reads the disk each time, and remembers nothing.
+package library
+
+import (
+	"bytes"
+	"embed"
+	"errors"
+	"fmt"
+	"io/fs"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/missive/missive/catalogue"
+	"github.com/missive/missive/internal/refuse"
+)
+
+const (
+	folderName  = "packages"
+	maxPackages = 1000
+
+	// These lie beside the packages, for editors.
+	typingsName = "missive.d.ts"
+	projectName = "jsconfig.json"
+	project     = `{
+  "compilerOptions": {
+    "checkJs": true,
+    "strict": true,
+    "target": "esnext",
+    "module": "preserve",
+    "moduleDetection": "force",
+    "lib": ["esnext"],
+    "types": []
+  }
+}
+`
+)
+
+//go:embed examples
+var examples embed.FS
+
+// Library is the packages folder. It is safe for concurrent use.
+type Library struct {
+	mu   sync.RWMutex
+	root *os.Root
+}
+
+// Open opens a data folder's packages. A new library has the examples.
+func Open(dataFolder string) (*Library, error) {
+	folder := filepath.Join(dataFolder, folderName)
+	if _, err := os.Stat(folder); errors.Is(err, fs.ErrNotExist) {
+		bundled, _ := fs.Sub(examples, "examples")
+		staged := filepath.Join(dataFolder, newPrefix+folderName)
+		if err = errors.Join(os.RemoveAll(staged), os.CopyFS(staged, bundled), os.Chmod(staged, 0o700)); err == nil {
+			err = os.Rename(staged, folder)
+		}
+		if err != nil {
+			return nil, fmt.Errorf("cannot make %s: %w", folder, err)
+		}
+	}
+	l, err := Peek(dataFolder)
+	if err != nil {
+		return nil, err
+	}
+	if err := l.settleAll(); err != nil {
+		return nil, errors.Join(fmt.Errorf("cannot finish an interrupted write in %s: %w", folder, err), l.Close())
+	}
+	return l, nil
+}
+
+// Peek opens a data folder's packages to read them, while a service may have them open.
+func Peek(dataFolder string) (*Library, error) {
+	root, err := os.OpenRoot(filepath.Join(dataFolder, folderName))
+	if err != nil {
+		return nil, err
+	}
+	return &Library{root: root}, nil
+}
+
+// Close lets go of the folder.
+func (l *Library) Close() error { return l.root.Close() }
+
+// Names returns the packages' names, in order.
+func (l *Library) Names() ([]string, error) {
+	l.mu.RLock()
+	defer l.mu.RUnlock()
+	return l.names()
+}
+
+func (l *Library) names() (names []string, _ error) {
+	entries, err := fs.ReadDir(l.root.FS(), ".")
+	for _, entry := range entries {
+		if entry.IsDir() && BadName(entry.Name()) == nil {
+			names = append(names, entry.Name())
+		}
+	}
+	return names, err
+}
+
+// BadName refuses a name that cannot be a package's.
+func BadName(name string) error {
+	if err := refuse.BadName(name); err != nil {
+		return err
+	}
+	if checkPath(name) != nil || strings.EqualFold(name, typingsName) || strings.EqualFold(name, projectName) {
+		return refuse.As(refuse.Invalid, "%s cannot be a folder's name here or on Windows; choose another", name)
+	}
+	return nil
+}
+
+// Stored is a package as it is on disk.
+type Stored struct {
+	// Files is nil when there is no such package.
+	Files Files
+	// Origin is the digest of what an index installed here, if one did.
+	Origin string
+}
+
+const originName = ".origin"
+
+// Read returns a package.
+func (l *Library) Read(name string) (Stored, error) {
+	l.mu.RLock()
+	defer l.mu.RUnlock()
+	names, err := l.names()
+	if err != nil {
+		return Stored{}, err
+	}
+	if !slices.Contains(names, name) {
+		var known catalogue.Names[bool]
+		for _, other := range names {
+			known.Add(other, true)
+		}
+		return Stored{}, refuse.As(refuse.NotFound, "package not found; %s", known.Advise(name))
+	}
+	return l.read(name)
+}
+
+func (l *Library) read(name string) (Stored, error) {
+	files, err := ReadFolder(l.folder(name))
+	origin, _ := l.root.ReadFile(name + "/" + originName) // most packages have none
+	return Stored{files, string(origin)}, err
+}
+
+// Change gives a package, which may not exist yet, the files that change returns: all of them or none.
+func (l *Library) Change(name string, change func(Stored) (Stored, error)) (Files, error) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	names, err := l.names()
+	var stored Stored
+	switch twin := slices.IndexFunc(names, func(other string) bool { return strings.EqualFold(other, name) }); {
+	case err != nil:
+	case slices.Contains(names, name):
+		stored, err = l.read(name)
+	case twin >= 0:
+		err = refuse.As(refuse.Conflict, "the package %s already exists, and names cannot differ by letter case alone", names[twin])
+	default:
+		if err = BadName(name); err == nil {
+			err = refuse.BadNewName("file", name, l.exists(name), len(names), maxPackages)
+		}
+	}
+	if err == nil {
+		stored, err = change(stored)
+	}
+	if err == nil {
+		err = stored.Files.Check()
+	}
+	if err != nil {
+		return nil, err
+	}
+	files := maps.Clone(stored.Files)
+	if stored.Origin != "" {
+		files[originName] = []byte(stored.Origin)
+	}
+	return stored.Files, l.swapIn(name, files)
+}
+
+// Add stores a new package. One of that name is refused unless it is to be replaced.
+func (l *Library) Add(name string, files Files, replace bool) error {
+	_, err := l.Change(name, func(old Stored) (Stored, error) {
+		if old.Files != nil && !replace {
+			return old, refuse.As(refuse.Conflict, "the package %s already exists; choose another name, or give replace", name)
+		}
+		return Stored{Files: files}, nil
+	})
+	return err
+}
+
+// Delete removes a package's folder.
+func (l *Library) Delete(name string) error {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	if names, err := l.names(); err != nil {
+		return err
+	} else if !slices.Contains(names, name) {
+		return refuse.As(refuse.NotFound, "package not found")
+	}
+	return errors.Join(l.settle(name), l.root.Rename(name, gonePrefix+name), l.settle(name))
+}
+
+// Equip writes what lets an editor complete names and fields in every package.
+func (l *Library) Equip(typings []byte) error {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	var err error
+	if !l.exists(projectName) {
+		err = l.root.WriteFile(projectName, []byte(project), 0o600)
+	}
+	if old, _ := l.root.ReadFile(typingsName); !bytes.Equal(old, typings) {
+		err = errors.Join(err, l.root.WriteFile(typingsName, typings, 0o600))
+	}
+	return err
+}
+
+// Mention is a package whose scripts name some messages.
+type Mention struct {
+	Name     string   `json:"name"`
+	Messages []string `json:"messages"`
+}
+
+// Mentioning returns the packages that name any of some messages.
+func (l *Library) Mentioning(messages []string) (mentions []Mention, _ error) {
+	names, err := l.Names()
+	for _, name := range names {
+		stored, _ := l.Read(name) // what could be read of it will do
+		if found := stored.Files.Mentions(messages); found != nil {
+			mentions = append(mentions, Mention{name, found})
+		}
+	}
+	return mentions, err
+}
