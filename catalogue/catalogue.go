@@ -57,7 +57,7 @@ func New(build *protocol.Build) *Catalogue {
 		}
 	}
 	c.endings = sync.OnceValue(c.indexEndings)
-	c.words = sync.OnceValue(func() *wordIndex { return indexWords(build) })
+	c.words = sync.OnceValue(func() *wordIndex { return indexWords(build, nil) })
 	c.replies = sync.OnceValue(c.pairReplies)
 	return c
 }

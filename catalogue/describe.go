@@ -54,7 +54,7 @@ func (fields Fields) MarshalJSON() ([]byte, error) {
 // Summarize describes a message without the types that it needs: enough to
 // send a simple one.
 func (c *Catalogue) Summarize(m *protocol.Message) Entry {
-	entry := Entry{Name: m.Name, Kind: m.Kind, Login: m.Login, About: m.Comment, Fields: describeFields(m)}
+	entry := Entry{Name: m.Name, Kind: m.Kind, Login: m.Login, About: about(m), Fields: describeFields(m)}
 	for _, reply := range c.Replies(m) {
 		entry.Replies = append(entry.Replies, reply.Name)
 	}

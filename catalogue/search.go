@@ -12,6 +12,7 @@ import (
 // How much a word counts, by where a message has it.
 const (
 	inName      = 1.0
+	inNote      = 0.8
 	inPackage   = 0.4
 	inField     = 0.35
 	inComment   = 0.35
@@ -53,7 +54,7 @@ type wordIndex struct {
 	nameWords []int                      // by Message.Index, how many words its name has
 }
 
-func indexWords(build *protocol.Build) *wordIndex {
+func indexWords(build *protocol.Build, notes map[string]string) *wordIndex {
 	stems := stemmer{}
 	index := &wordIndex{stems, map[string]map[int]float64{}, make([]int, len(build.Messages))}
 	stemsOf := map[string][]string{}
@@ -73,7 +74,8 @@ func indexWords(build *protocol.Build) *wordIndex {
 		add(localName, inName)
 		index.nameWords[m.Index] = max(len(stemsOf[localName]), 1)
 		add(topic(m), inPackage)
-		add(m.Comment, inComment)
+		add(about(m), inComment)
+		add(notes[ClearName(m)], inNote)
 		for i := range m.Fields {
 			f := m.Fields[i].Value()
 			add(m.Fields[i].Name, inField)
@@ -107,13 +109,24 @@ func topic(m *protocol.Message) string {
 // Search returns the messages that fit some words, best first. It looks in
 // names, packages, fields, enum values and comments, and bears a typo, the
 // start of a word, other forms of it, and a player's word for it.
-func (c *Catalogue) Search(query string) []*protocol.Message {
+func (c *Catalogue) Search(query string) []*protocol.Message { return c.search(c.words(), query) }
+
+// SearchWith returns a [Catalogue.Search] that also looks in some notes, which go by [ClearName].
+func (c *Catalogue) SearchWith(notes map[string]string) func(query string) []*protocol.Message {
+	if len(notes) == 0 {
+		return c.Search
+	}
+	index := indexWords(c.build, notes)
+	return func(query string) []*protocol.Message { return c.search(index, query) }
+}
+
+func (c *Catalogue) search(index *wordIndex, query string) []*protocol.Message {
 	type hit struct {
 		score  float64
 		words  int
 		inName int
 	}
-	index, messages := c.words(), c.build.Messages
+	messages := c.build.Messages
 	hits := map[int]hit{}
 	words := queryWords(query)
 	for _, word := range words {

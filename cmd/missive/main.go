@@ -40,7 +40,7 @@ func main() {
 		PersistentPreRun: func(*cobra.Command, []string) { started = true },
 	}
 	root.AddCommand(serveCommand(), sandboxCommand(), messagesCommand(), validateCommand(), decodeCommand(),
-		callCommand(), stdioCommand(), preflightCommand(), protocolCommand(), packageCommand())
+		callCommand(), stdioCommand(), preflightCommand(), protocolCommand(), packageCommand(), dataCommand())
 
 	command, err := root.ExecuteC()
 	switch {

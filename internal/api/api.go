@@ -22,8 +22,10 @@ import (
 	"github.com/missive/missive/internal/download"
 	"github.com/missive/missive/internal/events"
 	"github.com/missive/missive/internal/fleet"
+	"github.com/missive/missive/internal/gamedata"
 	"github.com/missive/missive/internal/library"
 	"github.com/missive/missive/internal/logs"
+	"github.com/missive/missive/internal/reference"
 	"github.com/missive/missive/internal/script"
 	"github.com/missive/missive/internal/store"
 	"github.com/missive/missive/internal/versions"
@@ -43,11 +45,13 @@ const (
 	Events         = "Events"
 	FightProfiles  = "FightProfiles"
 	Galaxy         = "Galaxy"
+	GameData       = "GameData"
 	GameManager    = "GameManager"
 	Library        = "Library"
 	Logger         = "Logger"
 	ProxyManager   = "ProxyManager"
 	Runtime        = "Runtime"
+	Website        = "Website"
 )
 
 // Services is what the operations act on.
@@ -60,6 +64,9 @@ type Services struct {
 	Fleet        *fleet.Fleet
 	Library      *library.Library
 	Stage        *script.Stage
+	GameData     *gamedata.Data
+	Notes        *reference.Notes
+	Replies      *reference.Replies
 	Store        *store.Store
 	Events       *events.Log
 	Console      *logs.Console
@@ -111,6 +118,9 @@ func Register(mux *http.ServeMux, services Services) huma.API {
 	s.addPackages()
 	s.addPlaying()
 	s.addGalaxy()
+	s.addGameData()
+	s.addManual()
+	s.addNotes()
 	s.addAccounts()
 	s.addProxies()
 	s.addEvents()
@@ -140,6 +150,8 @@ type operation struct {
 	holdsFields bool
 	// maxBodyBytes is set for an upload.
 	maxBodyBytes int64
+	// streamsBody marks an upload that the operation reads by itself.
+	streamsBody bool
 }
 
 func (op operation) definition() huma.Operation {
@@ -152,6 +164,11 @@ func (op operation) definition() huma.Operation {
 	}
 	if op.maxBodyBytes > 0 {
 		definition.MaxBodyBytes, definition.BodyReadTimeout = op.maxBodyBytes, uploadTimeout
+	}
+	if op.streamsBody {
+		definition.RequestBody = &huma.RequestBody{Required: true, Content: map[string]*huma.MediaType{
+			"application/octet-stream": {Schema: &huma.Schema{Type: huma.TypeString, Format: "binary"}},
+		}}
 	}
 	return definition
 }

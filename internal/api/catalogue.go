@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"maps"
 	"slices"
 	"strconv"
@@ -14,6 +15,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/missive/missive/catalogue"
+	"github.com/missive/missive/internal/reference"
 	"github.com/missive/missive/mcp"
 	"github.com/missive/missive/protocol"
 	"github.com/missive/missive/validate"
@@ -52,9 +54,11 @@ type topic struct {
 
 type messageEntry struct {
 	catalogue.Entry
-	Denied bool           `json:"denied,omitzero" doc:"The operator does not allow it to be sent."`
-	Rule   jsontext.Value `json:"rule,omitzero" doc:"The operator's JSON Schema, which the fields must pass too."`
-	Schema jsontext.Value `json:"schema,omitzero"`
+	Note   string          `json:"note,omitempty" doc:"What a user or an assistant has noted."`
+	Seen   *reference.Seen `json:"seen,omitempty" doc:"What came within a second of it."`
+	Denied bool            `json:"denied,omitzero" doc:"The operator does not allow it to be sent."`
+	Rule   jsontext.Value  `json:"rule,omitzero" doc:"The operator's JSON Schema, which the fields must pass too."`
+	Schema jsontext.Value  `json:"schema,omitzero"`
 }
 
 func (s *server) addCatalogue() {
@@ -108,11 +112,11 @@ func (s *server) oneMessage(gate *validate.Gate, q *messageQuery) (messageList, 
 	} else if err != nil {
 		return messageList{}, huma.Error404NotFound(err.Error())
 	}
-	entry := withRule(gate, m, remember(s.Cache, c, "entry "+m.FullName, func() (catalogue.Entry, int) {
+	entry := s.joinOn(gate, m, remember(s.Cache, c, "entry "+m.FullName, func() (catalogue.Entry, int) {
 		entry := c.Describe(m)
 		return entry, jsonSize(entry)
 	}))
-	if q.Schema {
+	if entry.Seen = s.Replies.After(m); q.Schema {
 		entry.Schema = remember(s.Cache, c, "schema "+m.FullName, func() (jsontext.Value, int) {
 			schema := catalogue.Schema(m)
 			return schema, len(schema)
@@ -144,7 +148,7 @@ func (s *server) pageOfMessages(gate *validate.Gate, q *messageQuery) (list mess
 	}
 	size := 0
 	for i, m := range found[min(start, len(found)):] {
-		entry := withRule(gate, m, c.Summarize(m))
+		entry := s.joinOn(gate, m, c.Summarize(m))
 		if room > 0 {
 			size += jsonSize(entry) + len(",")
 		}
@@ -158,15 +162,21 @@ func (s *server) pageOfMessages(gate *validate.Gate, q *messageQuery) (list mess
 }
 
 func (s *server) search(c *catalogue.Catalogue, words string) []*protocol.Message {
-	return remember(s.Cache, c, "search "+words, func() ([]*protocol.Message, int) {
-		found := c.Search(words)
+	const indexBytesEach = 1 << 10
+	notes, revision := s.Notes.All()
+	return remember(s.Cache, c, fmt.Sprint("search ", revision, " ", words), func() ([]*protocol.Message, int) {
+		found := remember(s.Cache, c, fmt.Sprint("index ", revision), func() (func(string) []*protocol.Message, int) {
+			return c.SearchWith(notes), indexBytesEach * len(c.Build().Messages)
+		})(words)
 		return found, 8 * len(found)
 	})
 }
 
-func withRule(gate *validate.Gate, m *protocol.Message, entry catalogue.Entry) messageEntry {
+// joinOn adds what may change while the build does not.
+func (s *server) joinOn(gate *validate.Gate, m *protocol.Message, entry catalogue.Entry) messageEntry {
 	denied, rule := gate.Rule(m)
-	return messageEntry{Entry: entry, Denied: denied, Rule: rule}
+	notes, _ := s.Notes.All()
+	return messageEntry{Entry: entry, Note: notes[catalogue.ClearName(m)], Denied: denied, Rule: rule}
 }
 
 func jsonSize(value any) int {

@@ -21,10 +21,11 @@ type hexFrames struct {
 	Hex   string `json:"hex" doc:"One frame or several, in hex or base64."`
 	Name  string `json:"name,omitempty" doc:"The bytes are not a frame, but a bare payload of this message."`
 	Login bool   `json:"login,omitempty" doc:"They are from the login server's socket."`
+	Names bool   `json:"names,omitempty" doc:"Add what the ids mean."`
 }
 
 type decodedList struct {
-	Messages []protocol.Decoded `json:"messages"`
+	Messages []*namedMessage `json:"messages"`
 }
 
 func (s *server) addChecks() {
@@ -67,7 +68,7 @@ func (s *server) addChecks() {
 			return list, invalid("body.hex", err)
 		}
 		for _, frame := range frames {
-			list.Messages = append(list.Messages, s.Secrets.Mask(frame).Decode())
+			list.Messages = append(list.Messages, s.decode(s.Secrets.Mask(frame), in.Body.Names))
 		}
 		return list, nil
 	})

@@ -15,7 +15,6 @@ import (
 	"github.com/missive/missive/internal/fleet"
 	"github.com/missive/missive/internal/script"
 	"github.com/missive/missive/mcp"
-	"github.com/missive/missive/protocol"
 )
 
 const maxWait = 30 * time.Second
@@ -26,7 +25,7 @@ var groupsOfKind = map[string][]string{
 	events.BotMessage:  {BotManager},
 	events.BotPlay:     {BotManager},
 	events.Config:      {Config},
-	events.Download:    {GameManager, Galaxy},
+	events.Download:    {GameManager, Galaxy, GameData},
 	events.GameVersion: {GameManager},
 }
 
@@ -40,12 +39,19 @@ type EventQuery struct {
 	Bot     string   `query:"bot" doc:"Only this bot's."`
 	Message []string `query:"message" maxItems:"100" doc:"Only traffic with these message names."`
 	Except  []string `query:"except" maxItems:"100" doc:"No traffic with these message names, such as PingRequest and PongEvent."`
+	Names   bool     `query:"names" doc:"Add what item, spell, monster and map ids mean."`
 }
 
 type watchQuery struct {
 	EventQuery
 	Wait  float64 `query:"wait" minimum:"0" default:"30" doc:"How many seconds to wait for the first event, at most 30."`
 	Limit int     `query:"limit" minimum:"1" default:"50"`
+}
+
+// eventChoice is an [EventQuery], checked.
+type eventChoice struct {
+	events.Filter
+	withNames bool
 }
 
 type eventPage struct {
@@ -64,7 +70,7 @@ type event struct {
 	Bot       string             `json:"bot,omitempty"`
 	State     bots.State         `json:"state,omitempty"`
 	Direction string             `json:"direction,omitempty" enum:"in,out"`
-	Message   *protocol.Decoded  `json:"message,omitempty"`
+	Message   *namedMessage      `json:"message,omitempty"`
 	Play      *script.Step       `json:"play,omitempty"`
 	Key       string             `json:"key,omitempty" doc:"The setting that changed."`
 	Download  *download.Progress `json:"download,omitempty"`
@@ -87,7 +93,8 @@ func (s *server) addEvents() {
 	s.addEventStream()
 }
 
-func (s *server) eventFilter(ctx context.Context, q EventQuery) (filter events.Filter, err error) {
+func (s *server) eventFilter(ctx context.Context, q EventQuery) (filter eventChoice, err error) {
+	filter.withNames = q.Names
 	known := slices.Sorted(maps.Keys(groupsOfKind))
 	asked := each(q.Kinds, func(kind string) string { return strings.ToLower(strings.TrimSpace(kind)) })
 	for _, kind := range asked {
@@ -120,9 +127,10 @@ func (s *server) messageNames(location string, typed []string) (names []string, 
 	return names, nil
 }
 
-func (s *server) watch(ctx context.Context, after string, filter events.Filter, limit int, wait time.Duration) (eventPage, error) {
-	found, err := s.Events.Watch(ctx, after, filter, limit, wait)
-	page := eventPage{Events: each(found.Events, s.showEvent), Next: found.Next, Missed: found.Missed, Restarted: found.Restarted}
+func (s *server) watch(ctx context.Context, after string, filter eventChoice, limit int, wait time.Duration) (eventPage, error) {
+	found, err := s.Events.Watch(ctx, after, filter.Filter, limit, wait)
+	show := func(e events.Event) event { return s.showEvent(e, filter.withNames) }
+	page := eventPage{Events: each(found.Events, show), Next: found.Next, Missed: found.Missed, Restarted: found.Restarted}
 	switch {
 	case after == "":
 		page.After = found.After
@@ -134,13 +142,13 @@ func (s *server) watch(ctx context.Context, after string, filter events.Filter, 
 	return page, err
 }
 
-func (s *server) showEvent(e events.Event) event {
+func (s *server) showEvent(e events.Event, withNames bool) event {
 	shown := event{Position: s.Events.Position(e), Time: e.Time.UTC().Truncate(time.Millisecond), Kind: e.Kind, Bot: e.Bot}
 	switch data := e.Data.(type) {
 	case fleet.StateChange:
 		shown.State, shown.Error = data.State, errorText(data.Cause)
 	case bots.Traffic:
-		shown.Direction, shown.Message, shown.Error = direction(data), new(data.Frame.Decode()), errorText(data.Err)
+		shown.Direction, shown.Message, shown.Error = direction(data), s.decode(data.Frame, withNames), errorText(data.Err)
 	case script.Step:
 		shown.Play, shown.Error = &data, data.Failure
 	case download.Progress:

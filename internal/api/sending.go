@@ -40,15 +40,16 @@ type sendRequest struct {
 	validate.Draft
 	Expect  []string `json:"expect,omitempty" doc:"The replies to wait for, success and error alike. The first to come is in the answer."`
 	Timeout float64  `json:"timeout,omitempty" minimum:"0" maximum:"30" doc:"How many seconds to wait for it."`
+	Names   bool     `json:"names,omitempty" doc:"Add what the reply's ids mean."`
 }
 
 type sent struct {
 	Message
 	Watching
-	Reply    *protocol.Decoded `json:"reply,omitempty"`
-	TimedOut bool              `json:"timedOut,omitzero"`
-	Note     string            `json:"note,omitempty" doc:"Why there is no reply, and whether the message went out."`
-	Arrived  map[string]int    `json:"arrived,omitempty" doc:"With no reply: how many of each other message came."`
+	Reply    *namedMessage  `json:"reply,omitempty"`
+	TimedOut bool           `json:"timedOut,omitzero"`
+	Note     string         `json:"note,omitempty" doc:"Why there is no reply, and whether the message went out."`
+	Arrived  map[string]int `json:"arrived,omitempty" doc:"With no reply: how many of each other message came."`
 }
 
 type batchRequest struct {
@@ -124,7 +125,7 @@ func (s *server) send(ctx context.Context, in *onBot[sendRequest]) (out sent, _ 
 	defer cancel()
 	outcome, err := bot.Ask(ctx, checked, replies...)
 	if outcome.Reply != nil {
-		out.Reply = new(outcome.Reply.Decode())
+		out.Reply = s.decode(*outcome.Reply, in.Body.Names)
 	} else {
 		out.TimedOut, out.Note, out.Arrived = errors.Is(outcome.Err, context.DeadlineExceeded), outcome.Explain(patience), outcome.Arrived
 	}

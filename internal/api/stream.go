@@ -10,8 +10,6 @@ import (
 
 	"github.com/danielgtaylor/huma/v2"
 	"github.com/danielgtaylor/huma/v2/adapters/humago"
-
-	"github.com/missive/missive/internal/events"
 )
 
 const (
@@ -51,7 +49,7 @@ func (s *server) addEventStream() {
 	})
 }
 
-func (s *server) stream(ctx context.Context, w http.ResponseWriter, filter events.Filter, page eventPage) {
+func (s *server) stream(ctx context.Context, w http.ResponseWriter, filter eventChoice, page eventPage) {
 	w.Header().Set("Content-Type", "text/event-stream")
 	w.Header().Set("Cache-Control", "no-store")
 	for err := writePage(w, page); err == nil; err = writePage(w, page) {

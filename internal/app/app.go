@@ -10,6 +10,7 @@ import (
 	"net/http"
 	"path/filepath"
 	"slices"
+	"sync"
 	"time"
 
 	"go.uber.org/zap"
@@ -21,8 +22,10 @@ import (
 	"github.com/missive/missive/internal/download"
 	"github.com/missive/missive/internal/events"
 	"github.com/missive/missive/internal/fleet"
+	"github.com/missive/missive/internal/gamedata"
 	"github.com/missive/missive/internal/library"
 	"github.com/missive/missive/internal/logs"
+	"github.com/missive/missive/internal/reference"
 	"github.com/missive/missive/internal/sandbox"
 	"github.com/missive/missive/internal/script"
 	"github.com/missive/missive/internal/store"
@@ -125,10 +128,9 @@ func (a *App) open(options Options) (err error) {
 	if a.Versions, err = versions.Open(a.Store, given); err != nil {
 		return err
 	}
-	if a.Library, err = library.Open(options.Data); err != nil {
+	if err := a.openKnowledge(options.Data); err != nil {
 		return err
 	}
-	a.closers = append(a.closers, a.Library.Close)
 	a.Stage = script.NewStage(a.stopping, a.Events, a.Secrets.Scrub)
 	a.Downloads = download.New(a.stopping, func() []string { return config.DownloadHosts.Of(a.Config.Current()) }, a.Events)
 	a.onClose(a.Downloads.Wait)
@@ -138,6 +140,44 @@ func (a *App) open(options Options) (err error) {
 	a.onClose(a.Cache.Close)
 	a.followSettings()
 	return nil
+}
+
+// openKnowledge opens what users have gathered about the game.
+func (a *App) openKnowledge(folder string) (err error) {
+	if a.Library, err = library.Open(folder); err != nil {
+		return err
+	}
+	a.closers = append(a.closers, a.Library.Close)
+	if err := a.Library.Mend(); err != nil {
+		a.log.Named(api.Library).Warn("Cannot finish an interrupted write of a package", zap.Error(err))
+	}
+	if a.GameData, err = gamedata.Open(a.stopping, folder); err != nil {
+		return err
+	}
+	a.closers = append(a.closers, a.GameData.Close)
+	if a.Notes, err = reference.OpenNotes(a.Store); err != nil {
+		return err
+	}
+	if a.Replies, err = reference.OpenReplies(a.Store); err != nil {
+		return err
+	}
+	var saving sync.WaitGroup
+	saving.Go(a.keepReplyCounts)
+	a.onClose(saving.Wait)
+	return nil
+}
+
+// keepReplyCounts saves now and then, and at the end: a crash loses only a few counts.
+func (a *App) keepReplyCounts() {
+	for a.stopping.Err() == nil {
+		select {
+		case <-time.After(time.Minute):
+		case <-a.stopping.Done():
+		}
+		if err := a.Replies.Save(); err != nil {
+			a.log.Named(api.Website).Warn("Cannot save the counts of replies", zap.Error(err))
+		}
+	}
 }
 
 func (a *App) start(options Options) error {
@@ -192,7 +232,7 @@ func (a *App) startBots() error {
 
 	position := a.Events.Now()
 	a.Fleet, err = fleet.Open(fleet.Options{
-		Store: a.Store, Secrets: a.Secrets, Events: a.Events, Log: log,
+		Store: a.Store, Secrets: a.Secrets, Events: a.Events, Log: log, Follower: a.Replies.Follower,
 		Gate:        func() func() *validate.Gate { return a.Versions.Active().Gate },
 		RateLimit:   func() int { return config.RateLimit.Of(a.Config.Current()) },
 		SandboxGame: practice.GameAddress(), SandboxLogin: practice.LoginAddress(),

@@ -26,7 +26,7 @@ func TestWritingAPackageIsAllOrNothing(t *testing.T) {
 		`imports \"../greeter/main.js\"`:   {"main.js", `import "../greeter/main.js"`},
 		`imports \"std\"`:                  {"main.js", `import * as std from "std"`},
 		"manifest.json: the JSON":          {"manifest.json", "{\n,}"},
-		`did you mean \"version\"`:         {"manifest.json", `{"verison":"1.0.0"}`},
+		"did you mean version?":            {"manifest.json", `{"versio":"1.0.0"}`},
 		"like 1.2.0":                       {"manifest.json", `{"version":"new"}`},
 		"settings is not a JSON Schema":    {"manifest.json", `{"settings":{"$ref":"other.json"}}`},
 		`\"../x.js\" cannot be a path`:     {"../x.js", ""},
@@ -41,6 +41,8 @@ func TestWritingAPackageIsAllOrNothing(t *testing.T) {
 	}
 	s.expect(http.StatusUnprocessableEntity, "POST /api/packages", `{"name":"p","remove":["main.js"]}`, "needs a main.js")
 	s.expect(http.StatusUnprocessableEntity, "POST /api/packages", packageBody("../p", "main.js", ""), "a name has")
+	writeFiles(s.Runtime().Data, map[string]string{"packages/p/own/.env": "x"})
+	s.expect(http.StatusConflict, "POST /api/packages", packageBody("p", "own", ""), "the place of own/.env")
 	s.expect(http.StatusConflict, "POST /api/packages", packageBody("P", "main.js", ""), "letter case")
 	s.expect(http.StatusNotFound, "GET /api/packages/%2E%2E%2Fpackages", "")
 	if after := s.does("GET /api/packages/p", ""); after != before {
@@ -171,7 +173,7 @@ func TestGalaxy(t *testing.T) {
 	publish("3.0.0")
 	install(`{"name":"miner"}`, "cut", "log('1.10.0')")
 
-	s.write("miner", "main.js", "log('mine')")
+	writeFiles(s.Runtime().Data, map[string]string{"packages/miner/main.js": "log('mine') {"})
 	s.expect(http.StatusConflict, "POST /api/galaxy/install", `{"name":"miner","version":"1.9.0"}`, "changes of its own")
 	install(`{"name":"miner","version":"1.9.0","replace":true}`, "", "log('1.9.0')")
 	s.does("GET /api/packages/miner-edited-1", "", "log('mine')")

@@ -114,6 +114,12 @@ func TestEverySenderGetsTheSameWords(t *testing.T) {
 func TestWhatScriptsCanDo(t *testing.T) {
 	s := start(t)
 	for script, want := range map[string]string{
+		`await bot.waitFor('PongEvent', 200)`:                                                            "failed main.js:1: TypeError: the options of bot.waitFor are {timeout, where}",
+		`await sleep(settings.typo)`:                                                                     "failed main.js:1: TypeError: sleep takes a number of milliseconds, not undefined",
+		`try { await bot.waitFor('PongEvent', {timeout: '5'}) } catch { log('no') }`:                     "no\nfinished",
+		`bot.send('PingRequest'); await bot.waitFor('PongEvent', {where: async () => false}).catch(log)`: "TypeError: where cannot be async\nfinished",
+		`log('😀'.slice(0, 1), new Set([1n]), {e: new Error('x')})`:                                       "\uFFFD [\"1\"] {\"e\":\"Error: x\"}\nfinished",
+		`log(await gameData.query('SELECT name FROM spells WHERE id = ? AND name <> ?', 900001, "'"))`:   `[{"name":"Pebble"}]` + "\nfinished",
 		``: "finished",
 		`await bot.move(330); log(bot.state.cell, bot.state.state)`:                                         "330 in-game\nfinished",
 		`bot.send('ping_request'); log((await bot.waitFor('pong_event')).name)`:                             "PongEvent\nfinished",
@@ -146,13 +152,15 @@ func TestWhatScriptsCanDo(t *testing.T) {
 func TestARunawayScriptIsStoppedAlone(t *testing.T) {
 	s := start(t)
 	runaways := map[string]string{
-		`for (;;) try { for (;;); } catch {}`:              "without waiting",
-		`for (;;) await null`:                              "without waiting",
-		`/(a+)+$/.test('a'.repeat(99) + 'b')`:              "without waiting",
-		`(function again() { again() })()`:                 "main.js:1: the script's calls nest too deep",
-		`const a = []; for (;;) a.push(Array(1e5).fill())`: "64 MiB",
-		`let a = null; for (;;) a = {a, b: [1, 2, 3]}`:     "64 MiB",
-		`JSON.parse('['.repeat(1e6))`:                      "nest too deep",
+		`for (;;) try { for (;;); } catch {}`:                                       "without waiting",
+		`for (;;) (7n ** 100000n).toString()`:                                       "without waiting",
+		`const a = []; (async () => { await sleep(1); for (;;) a.push({a: 1}) })()`: "64 MiB",
+		`for (;;) await null`:                                                       "without waiting",
+		`/(a+)+$/.test('a'.repeat(99) + 'b')`:                                       "without waiting",
+		`(function again() { again() })()`:                                          "main.js:1: the script's calls nest too deep",
+		`const a = []; for (;;) a.push(Array(1e5).fill())`:                          "64 MiB",
+		`let a = null; for (;;) a = {a, b: [1, 2, 3]}`:                              "64 MiB",
+		`JSON.parse('['.repeat(1e6))`:                                               "nest too deep",
 	}
 	type play struct{ bot, started, says string }
 	var plays []play

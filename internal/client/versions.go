@@ -110,11 +110,19 @@ type downloadEvents struct {
 // download calls an operation that downloads something, and follows it to its end.
 func (c *Client) download(ctx context.Context, operation string, arguments map[string]any, bar io.Writer) error {
 	started, err := Ask[api.Watching](ctx, c, operation, arguments)
-	for after := started.Watch.After; err == nil; {
+	if err != nil {
+		return err
+	}
+	return c.follow(ctx, started.Watch.After, arguments["name"], bar)
+}
+
+// follow draws the bar of a download until it ends.
+func (c *Client) follow(ctx context.Context, after string, name any, bar io.Writer) (err error) {
+	for err == nil {
 		var page downloadEvents
-		page, err = Ask[downloadEvents](ctx, c, "watch-events", map[string]any{"kinds": started.Watch.Kind, "after": after})
+		page, err = Ask[downloadEvents](ctx, c, "watch-events", map[string]any{"kinds": "download", "after": after})
 		for _, e := range page.Events {
-			if e.Download.Name != arguments["name"] {
+			if e.Download.Name != name {
 				continue
 			}
 			if drawBar(bar, e.Download); e.Error != "" {

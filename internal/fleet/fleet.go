@@ -26,6 +26,8 @@ type Options struct {
 	Secrets   *secret.Keeper
 	Events    *events.Log
 	Log       *zap.Logger
+	// Follower returns what else takes a bot's traffic.
+	Follower func() func(bots.Traffic)
 	// SandboxGame and SandboxLogin are what the address "sandbox" stands for.
 	SandboxGame, SandboxLogin string
 }
@@ -78,7 +80,7 @@ func Open(options Options) (*Fleet, error) {
 func (f *Fleet) newBot(name string) *Bot {
 	return &Bot{Bot: bots.New(name, bots.Options{
 		RateLimit: f.options.RateLimit, Secrets: f.options.Secrets,
-		Sink:    sink{f.options.Events, f.options.Log},
+		Sink:    sink{f.options.Events, f.options.Log, f.options.Follower()},
 		Route:   func() (bots.Route, error) { return f.route(name) },
 		Profile: func() []bots.Spell { return f.spellsOf(name) },
 	})}

@@ -20,6 +20,7 @@ const eventOverhead = 256
 type sink struct {
 	events *events.Log
 	log    *zap.Logger
+	follow func(bots.Traffic)
 }
 
 func (s sink) State(bot string, state bots.State, cause error) {
@@ -32,6 +33,7 @@ func (s sink) State(bot string, state bots.State, cause error) {
 }
 
 func (s sink) Traffic(bot string, traffic bots.Traffic) {
+	s.follow(traffic)
 	topic, frame := events.Topic{Kind: events.BotMessage, Bot: bot}, traffic.Frame
 	if frame.Message != nil {
 		topic.Message = frame.Message.Name

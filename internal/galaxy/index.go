@@ -126,7 +126,7 @@ func Build(from, to string) (Index, error) {
 	written, found := map[string][]byte{}, false
 	for _, entry := range entries {
 		folder := filepath.Join(from, entry.Name())
-		if _, err := os.Stat(filepath.Join(folder, script.Main)); err != nil || strings.HasPrefix(entry.Name(), ".") {
+		if !holdsScript(folder) || strings.HasPrefix(entry.Name(), ".") {
 			continue
 		}
 		found = true
@@ -154,6 +154,11 @@ func Build(from, to string) (Index, error) {
 		return index, err
 	}
 	return index, os.WriteFile(filepath.Join(to, indexName), append(text, '\n'), 0o644)
+}
+
+func holdsScript(folder string) bool {
+	entries, _ := os.ReadDir(folder) // a file has none
+	return slices.ContainsFunc(entries, func(entry os.DirEntry) bool { return strings.EqualFold(entry.Name(), script.Main) })
 }
 
 func pack(folder string) (r Release, archive []byte, _ error) {

@@ -38,7 +38,7 @@ func Install(to *library.Library, downloads *download.Downloader, release Releas
 			err = files.Check()
 		}
 		if err == nil && backup != "" {
-			err = to.Add(backup, before.Files, false)
+			err = to.Keep(backup, before.Files)
 		}
 		if err != nil {
 			return err

@@ -7,6 +7,8 @@ import (
 	"os"
 	"path"
 	"strings"
+
+	"github.com/missive/missive/internal/refuse"
 )
 
 // A package is written whole beside the old one, and the two change places. So
@@ -58,9 +60,12 @@ func (l *Library) exists(name string) bool {
 
 func (l *Library) swapIn(name string, files Files) error {
 	err := l.settle(name)
+	if err == nil && l.exists(name) {
+		err = walk(l.folder(name), func(file string, isPart bool) error { return refuseClash(files, file, isPart) })
+	}
 	for file, content := range files {
 		if err == nil {
-			err = l.writeFile(path.Join(newPrefix+name, file), content)
+			err = l.writeFile(path.Join(newPrefix+name, file), content, l.modeOf(path.Join(name, file)))
 		}
 	}
 	if err == nil && l.exists(name) {
@@ -72,11 +77,28 @@ func (l *Library) swapIn(name string, files Files) error {
 	return errors.Join(err, l.settle(name))
 }
 
-func (l *Library) writeFile(name string, content []byte) error {
+// refuseClash keeps a write from taking the place of something that is no part of the package.
+func refuseClash(files Files, existing string, isPart bool) error {
+	for file := range files {
+		if !isPart && file != originName && (strings.HasPrefix(existing+"/", file+"/") || strings.HasPrefix(file, existing+"/")) {
+			return refuse.As(refuse.Conflict, "%s would take the place of %s, a link or a hidden file in the package's folder", file, existing)
+		}
+	}
+	return nil
+}
+
+func (l *Library) modeOf(name string) fs.FileMode {
+	if info, err := l.root.Lstat(name); err == nil && info.Mode().IsRegular() {
+		return info.Mode().Perm()
+	}
+	return 0o600
+}
+
+func (l *Library) writeFile(name string, content []byte, mode fs.FileMode) error {
 	if err := l.root.MkdirAll(path.Dir(name), 0o700); err != nil {
 		return err
 	}
-	file, err := l.root.OpenFile(name, os.O_CREATE|os.O_WRONLY|os.O_TRUNC, 0o600)
+	file, err := l.root.OpenFile(name, os.O_CREATE|os.O_WRONLY|os.O_TRUNC, mode)
 	if err != nil {
 		return err
 	}
@@ -108,8 +130,8 @@ func (l *Library) settle(name string) error {
 	return errors.Join(l.root.RemoveAll(old), l.root.RemoveAll(newPrefix+name), l.root.RemoveAll(gonePrefix+name))
 }
 
-// settleAll mends what a crash has left.
-func (l *Library) settleAll() error {
+// Mend finishes or undoes the writes that a crash has left. It is for the start.
+func (l *Library) Mend() error {
 	entries, err := fs.ReadDir(l.root.FS(), ".")
 	for _, entry := range entries {
 		for _, prefix := range []string{oldPrefix, newPrefix, gonePrefix} {

@@ -62,14 +62,7 @@ func Open(dataFolder string) (*Library, error) {
 			return nil, fmt.Errorf("cannot make %s: %w", folder, err)
 		}
 	}
-	l, err := Peek(dataFolder)
-	if err != nil {
-		return nil, err
-	}
-	if err := l.settleAll(); err != nil {
-		return nil, errors.Join(fmt.Errorf("cannot finish an interrupted write in %s: %w", folder, err), l.Close())
-	}
-	return l, nil
+	return Peek(dataFolder)
 }
 
 // Peek opens a data folder's packages to read them, while a service may have them open.
@@ -188,6 +181,16 @@ func (l *Library) Add(name string, files Files, replace bool) error {
 		return Stored{Files: files}, nil
 	})
 	return err
+}
+
+// Keep stores files under a free name as they are, though they may not be a working package.
+func (l *Library) Keep(name string, files Files) error {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	if err := errors.Join(BadName(name), refuse.BadNewName("package", name, l.exists(name), 0, 1)); err != nil || len(files) == 0 {
+		return err
+	}
+	return l.swapIn(name, files)
 }
 
 // Delete removes a package's folder.

@@ -159,7 +159,7 @@ func checkPath(name string) error {
 func isForeign(name string) bool {
 	return slices.ContainsFunc(strings.Split(name, "/"), func(part string) bool {
 		return strings.HasPrefix(part, ".") && part != "." && part != ".." ||
-			slices.Contains([]string{"node_modules", "__MACOSX", "Thumbs.db", "desktop.ini"}, part)
+			slices.Contains([]string{"node_modules", "__MACOSX", "Thumbs.db", "desktop.ini", "Icon\r"}, part)
 	})
 }
 

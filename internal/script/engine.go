@@ -4,6 +4,7 @@
 package script
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"maps"
@@ -38,7 +39,8 @@ func newEngine(files Files) (*quickjs.VM, error) {
 	if err != nil {
 		return nil, err
 	}
-	vm.SetMemoryLimit(maxMemory)
+	// A play halts itself at maxMemory. At the engine's own limit there is no room left to say why.
+	vm.SetMemoryLimit(maxMemory + maxMemory/2)
 	vm.SetModuleLoader(
 		func(_ *quickjs.VM, name string) (string, error) { return string(files[name]), nil },
 		func(_ *quickjs.VM, from, name string) (string, error) {
@@ -62,7 +64,7 @@ func Check(files Files) error {
 			continue
 		}
 		if _, err := vm.Compile("import "+strconv.Quote(name), quickjs.EvalModule); err != nil {
-			faults = append(faults, locate(err).Error())
+			faults = append(faults, locate(err, nil).Error())
 		}
 	}
 	if err := vm.Close(); len(faults) == 0 {
@@ -75,27 +77,30 @@ func Check(files Files) error {
 // ownFrame matches a line of a stack that is in one of the package's files.
 var ownFrame = regexp.MustCompile(`(?m)^\s*at (?:.*? \()?([^<\s].*\.m?js):(\d+)(?::\d+)?\)?$`)
 
-// fault words an exception as file:line: what.
-func fault(what, stack string) error {
+var (
+	errBusy   = fmt.Errorf("the script ran for %v without waiting for anything; in a long loop, await sleep(1)", maxBusy)
+	errMemory = fmt.Errorf("the script needs more than its %d MiB of memory", maxMemory>>20)
+)
+
+// locate words an exception as file:line: what. halt, if set, is why the engine was interrupted.
+func locate(err, halt error) error {
+	thrown, ok := errors.AsType[*quickjs.Error](err)
+	if !ok {
+		return cmp.Or(halt, err)
+	}
+	what := thrown.Error()
 	switch {
-	case strings.HasSuffix(what, "InternalError: out of memory"):
-		what = fmt.Sprintf("the script needs more than its %d MiB of memory", maxMemory>>20)
+	case halt != nil:
+		what = halt.Error()
+	case what == "InternalError: out of memory":
+		what = errMemory.Error()
+	case what == "InternalError: interrupted":
+		what = errBusy.Error()
 	case strings.HasSuffix(what, "Error: stack overflow"):
 		what = "the script's calls nest too deep; does a function call itself without end?"
-	case strings.HasSuffix(what, "InternalError: interrupted"):
-		what = errBusy.Error()
 	}
-	if at := ownFrame.FindStringSubmatch(stack); at != nil {
-		return fmt.Errorf("%s:%s: %s", at[1], at[2], what)
+	if place := ownFrame.FindStringSubmatch(thrown.Stack); place != nil {
+		return fmt.Errorf("%s:%s: %s", place[1], place[2], what)
 	}
 	return errors.New(what)
-}
-
-var errBusy = fmt.Errorf("the script ran for %v without waiting for anything; in a long loop, await sleep(1)", maxBusy)
-
-func locate(err error) error {
-	if thrown, ok := errors.AsType[*quickjs.Error](err); ok {
-		return fault(thrown.Error(), thrown.Stack)
-	}
-	return err
 }

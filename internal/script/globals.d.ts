@@ -47,6 +47,11 @@ declare const bot: {
   readonly state: BotState;
 };
 
+declare const gameData: {
+  /** Runs one SELECT, with a parameter for each `?`, and gives the rows as objects. */
+  query(sql: string, ...params: (string | number | bigint | boolean | null)[]): Promise<Record<string, any>[]>;
+};
+
 /** What the play was given, with the defaults of the manifest. */
 declare const settings: Record<string, any>;
 declare function sleep(milliseconds: number): Promise<void>;

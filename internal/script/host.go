@@ -30,6 +30,7 @@ type arguments struct {
 	Timeout *float64       `json:"timeout"` // in milliseconds
 	Cell    *grid.Cell     `json:"cell"`
 	Text    string         `json:"text"`
+	Params  []any          `json:"params"`
 	ID      int            `json:"id"`
 }
 
@@ -55,6 +56,9 @@ func timedOut(why string) result {
 
 // host is all that a script can reach.
 func (r *run) host(args []any) (any, error) {
+	if r.mustHalt(0) {
+		return nil, errors.New("the play has ended")
+	}
 	if len(args) != 2 {
 		return nil, errors.New("the host takes a call and its arguments")
 	}
@@ -79,6 +83,8 @@ func (r *run) call(name string, in arguments) (any, error) {
 		return r.ask(in)
 	case "move":
 		return r.move(in)
+	case "query":
+		return r.query(in)
 	case "listen":
 		return r.listen(in.Names)
 	case "unlisten":
@@ -86,6 +92,9 @@ func (r *run) call(name string, in arguments) (any, error) {
 	case "sleep":
 		return r.after(in.patience(0), result{})
 	case "deadline":
+		if _, err := r.received(in.Names); err != nil {
+			return nil, err
+		}
 		patience := in.patience(r.ReplyTimeout)
 		return r.after(patience, timedOut(fmt.Sprintf("no %s came within %v", strings.Join(in.Names, " or "), patience)))
 	case "cancel":
@@ -206,6 +215,28 @@ func (r *run) move(in arguments) (any, error) {
 			}()
 		}
 		return err
+	})
+}
+
+// query waits its turn, so that one script holds at most one of the database's few connections.
+func (r *run) query(in arguments) (any, error) {
+	for i, param := range in.Params {
+		if number, ok := param.(float64); ok && number == float64(int64(number)) {
+			in.Params[i] = int64(number)
+		}
+	}
+	return r.begin(longestWait, func(ctx context.Context, settle func(func() result)) error {
+		go func() {
+			r.querying.Lock()
+			defer r.querying.Unlock()
+			rows, err := r.Data.Query(ctx, in.Text, in.Params...)
+			if err == nil && rows.Note != "" {
+				err = errors.New("the query gives more than a script can take at once; use LIMIT and OFFSET")
+			}
+			settle(func() result { return resultOf(rows, err) })
+			<-ctx.Done() // the script has taken the rows
+		}()
+		return nil
 	})
 }
 

@@ -50,42 +50,84 @@
     );
   };
 
+  /** @param {string | string[]} names */
+  const namesOf = (names) => {
+    if ([names].flat().some((name) => typeof name !== 'string'))
+      throw new TypeError('give the name of a message to wait for, or a list of names; options come after that');
+    return [names].flat();
+  };
+
   /** @type {(names: string | string[], hear: (message: Heard) => unknown) => () => void} */
   const on = (names, hear) => {
     if (typeof hear !== 'function') throw new TypeError('bot.on needs a function to call');
-    const listener = { names: call('listen', { names: [names].flat() }), hear };
+    const listener = { names: call('listen', { names: namesOf(names) }), hear };
     listeners.add(listener);
     return () => void (listeners.delete(listener) && call('unlisten', { names: listener.names }));
   };
 
-  /** @type {(names: string | string[], options?: {timeout?: number, where?: (message: Heard) => boolean}) => Promise<Heard>} */
-  const waitFor = (names, { timeout, where = () => true } = {}) => {
+  /** @type {(call: string, options: any, ...known: string[]) => {timeout?: number, where?: (message: Heard) => unknown}} */
+  const optionsOf = (call, options = {}, ...known) => {
+    if (typeof options !== 'object' || Object.keys(options).some((key) => !known.includes(key)))
+      throw new TypeError(`the options of ${call} are {${known.join(', ')}}`);
+    return options;
+  };
+
+  /** @type {(names: string | string[], options?: object) => Promise<Heard>} */
+  const waitFor = (names, options) => {
+    const { timeout, where = () => true } = optionsOf('bot.waitFor', options, 'timeout', 'where');
+    /** @type {PromiseWithResolvers<Heard>} */
+    const { promise, resolve, reject } = Promise.withResolvers();
+    const deadline = begin('deadline', { names: namesOf(names), timeout });
     const stop = on(names, (message) => {
-      if (!where(message)) return;
+      try {
+        const fits = where(message);
+        if (fits instanceof Promise) throw new TypeError('where cannot be async');
+        if (!fits) return;
+        resolve(message);
+      } catch (error) {
+        reject(error);
+      }
       stop();
       call('cancel', { id: deadline.id });
-      scope.missiveSettle(deadline.id, JSON.stringify({ value: message }));
+      pending.delete(deadline.id);
     });
-    const deadline = begin('deadline', { names: [names].flat(), timeout });
-    return deadline.finally(stop);
+    deadline.catch((error) => {
+      stop();
+      reject(error);
+    });
+    return promise;
+  };
+
+  /** @type {(key: string, part: unknown) => unknown} */
+  const readable = (_, part) => {
+    if (part instanceof Map || part instanceof Set) return [...part];
+    return typeof part === 'bigint' || part instanceof Error ? String(part) : part;
   };
 
   /** @param {unknown} value */
-  const show = (value) =>
-    typeof value !== 'object' || value instanceof Error
-      ? String(value)
-      : JSON.stringify(value, (_, part) => (typeof part === 'bigint' ? String(part) : part));
+  const show = (value) => {
+    if (typeof value !== 'object' || value instanceof Error) return String(value);
+    try {
+      return JSON.stringify(value, readable);
+    } catch {
+      return '[an object that holds itself]';
+    }
+  };
 
   /** @param {unknown[]} values */
-  const log = (...values) => void call('log', { text: values.map(show).join(' ') });
+  const log = (...values) => void call('log', { text: values.map(show).join(' ').toWellFormed() });
+
+  const noTimers = () => {
+    throw new TypeError('there are no timers; use await sleep(milliseconds)');
+  };
 
   Object.assign(scope, {
     bot: {
       /** @type {(name: string, fields?: object) => void} */
       send: (name, fields) => void call('send', { name, fields }),
       /** @type {(name: string, fields?: object, expect?: string | string[], options?: {timeout?: number}) => Promise<Heard>} */
-      ask: (name, fields, expect = [], options = {}) =>
-        begin('ask', { name, fields, names: [expect].flat(), timeout: options.timeout }),
+      ask: (name, fields, expect = [], options) =>
+        begin('ask', { name, fields, names: namesOf(expect), ...optionsOf('bot.ask', options, 'timeout') }),
       /** @param {number} cell */
       move: (cell) => begin('move', { cell }),
       get state() {
@@ -94,8 +136,21 @@
       on,
       waitFor,
     },
+    gameData: {
+      /** @type {(sql: string, ...params: unknown[]) => Promise<object[]>} */
+      query: (sql, ...params) =>
+        begin('query', { text: sql, params }).then(
+          (/** @type {{columns: string[], rows: unknown[][]}} */ { columns, rows }) =>
+            rows.map((row) => Object.fromEntries(columns.map((column, i) => [column, row[i]]))),
+        ),
+    },
     /** @param {number} timeout */
-    sleep: (timeout) => begin('sleep', { timeout }),
+    sleep: (timeout) => {
+      if (!Number.isFinite(timeout)) throw new TypeError(`sleep takes a number of milliseconds, not ${show(timeout)}`);
+      return begin('sleep', { timeout });
+    },
+    setTimeout: noTimers,
+    setInterval: noTimers,
     settings: call('settings', {}),
     log,
     console: { log, info: log, warn: log, error: log },
@@ -114,7 +169,7 @@
     missiveRejected: (/** @type {unknown} */ promise, /** @type {unknown} */ why) => uncaught.set(promise, why),
     missiveCaught: (/** @type {unknown} */ promise) => uncaught.delete(promise),
     missiveFinished: () => {
-      for (const why of uncaught.values()) throw why instanceof Error || why === null ? why : new Error(show(why));
+      for (const why of uncaught.values()) throw why instanceof Error ? why : new Error(show(why));
       return finished;
     },
   });

@@ -1,6 +1,7 @@
 package script
 
 import (
+	"cmp"
 	"context"
 	_ "embed"
 	"errors"
@@ -21,6 +22,8 @@ const (
 	// maxBehind bounds the frames that wait for a script, in bytes.
 	maxBehind    = 32 << 20
 	taskOverhead = 256
+	// haltGrace is how long the engine gets to notice that it must halt.
+	haltGrace = time.Second
 	// jobsAtOnce is where the engine pauses with an error, though more is to be done.
 	jobsAtOnce = 1 << 20
 )
@@ -32,11 +35,15 @@ type run struct {
 	cancel context.CancelCauseFunc
 	output func(string)
 	vm     *quickjs.VM
+	// deadline is when the script must next wait, and halt the limit that it has passed.
+	deadline time.Time
+	halt     error
 
 	// awaited is what the script has begun, each with what calls it off.
 	awaited   map[int]context.CancelFunc
 	lastID    int
 	listeners map[string]int // by message name
+	querying  sync.Mutex
 
 	mu     sync.Mutex
 	tasks  []func() error
@@ -87,14 +94,44 @@ func (r *run) take() (tasks []func() error) {
 var errFinished = errors.New("finished")
 
 // play returns when the script has nothing left to wait for, fails or is stopped.
-func (r *run) play() (err error) {
+// One call of a built-in cannot be interrupted, so an engine that does not halt
+// is left to end that call by itself, cut off from the bot.
+func (r *run) play() error {
 	defer r.cancel(nil)
+	ended := make(chan error, 1)
+	go func() { ended <- r.execute() }()
+	select {
+	case err := <-ended:
+		return err
+	case <-r.ctx.Done():
+	}
+	select {
+	case err := <-ended:
+		return err
+	case <-time.After(haltGrace):
+		return context.Cause(r.ctx)
+	}
+}
+
+func (r *run) mustHalt(memory int) bool {
+	switch {
+	case r.halt != nil:
+	case memory > maxMemory:
+		r.halt = errMemory
+	case time.Now().After(r.deadline):
+		r.halt = errBusy
+	}
+	return r.halt != nil || r.ctx.Err() != nil
+}
+
+func (r *run) execute() (err error) {
 	if r.vm, err = newEngine(r.Files); err != nil {
 		return err
 	}
 	defer func() { err = errors.Join(err, r.vm.Close()) }()
 	context.AfterFunc(r.ctx, r.vm.Interrupt)
-	trackRejections(r.vm)
+	r.deadline = time.Now().Add(maxBusy)
+	defer hook(r.vm, r.mustHalt)()
 	if err = r.vm.RegisterHostFunc("missiveHost", r.host); err == nil {
 		_, err = r.vm.Eval(prelude, quickjs.EvalGlobal)
 	}
@@ -119,15 +156,17 @@ func (r *run) play() (err error) {
 	case r.ctx.Err() != nil:
 		return context.Cause(r.ctx)
 	default:
-		return locate(err)
+		return locate(err, r.halt)
 	}
 }
 
 // enter calls the prelude, and runs the script until it waits again.
 func (r *run) enter(function string, args ...any) error {
-	deadline := time.Now().Add(maxBusy)
+	r.deadline = time.Now().Add(maxBusy)
+	stuck := time.AfterFunc(maxBusy+haltGrace, func() { r.cancel(errBusy) })
+	defer stuck.Stop()
 	_, err := r.vm.Call(function, args...)
-	for jobs := 1; jobs > 0 && err == nil && r.ctx.Err() == nil && time.Now().Before(deadline); {
+	for jobs := 1; jobs > 0 && err == nil && !r.mustHalt(0); {
 		if jobs, err = r.vm.ExecutePendingJobs(); jobs >= jobsAtOnce {
 			err = nil
 		}
@@ -139,10 +178,8 @@ func (r *run) enter(function string, args ...any) error {
 	switch {
 	case err != nil:
 		return err
-	case r.ctx.Err() != nil:
-		return r.ctx.Err()
-	case time.Now().After(deadline):
-		return errBusy
+	case r.mustHalt(0):
+		return cmp.Or(r.halt, r.ctx.Err())
 	case len(r.awaited) > 0 || len(r.listeners) > 0:
 		return nil
 	case finished == true:

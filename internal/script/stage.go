@@ -13,6 +13,7 @@ import (
 
 	"github.com/missive/missive/bots"
 	"github.com/missive/missive/internal/events"
+	"github.com/missive/missive/internal/gamedata"
 	"github.com/missive/missive/internal/refuse"
 	"github.com/missive/missive/validate"
 )
@@ -26,6 +27,7 @@ type Play struct {
 	Bot              *bots.Bot
 	Files            Files
 	Settings         jsontext.Value
+	Data             *gamedata.Data
 	// Gate checks messages while the bot has none of its own.
 	Gate         func() *validate.Gate
 	ReplyTimeout time.Duration

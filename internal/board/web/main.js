@@ -8,6 +8,8 @@ import { catalogueView } from './views/catalogue.js';
 import { configView } from './views/config.js';
 import { consoleView } from './views/console.js';
 import { decodeView } from './views/decode.js';
+import { gameDataView } from './views/game-data.js';
+import { manualView } from './views/manual.js';
 import { packageView } from './views/package.js';
 import { packagesView } from './views/packages.js';
 import { profilesView } from './views/profiles.js';
@@ -35,6 +37,7 @@ const menu = [
     'Game',
     [
       ['catalogue', 'Catalogue', catalogueView],
+      ['data', 'Game data', gameDataView],
       ['versions', 'Versions', versionsView],
       ['decode', 'Decode', decodeView],
     ],
@@ -45,6 +48,7 @@ const menu = [
       ['assistants', 'Assistants', assistantsView],
       ['config', 'Config', configView],
       ['console', 'Console', consoleView],
+      ['manual', 'Manual', manualView],
     ],
   ],
 ];

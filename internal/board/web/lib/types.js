@@ -9,6 +9,8 @@
  * @property {string} [wireName]
  * @property {string} [about]
  * @property {boolean} [login]
+ * @property {string} [note]
+ * @property {{sent: number, replies: Record<string, number>}} [seen]
  * @property {boolean} [denied]
  * @property {unknown} [rule]
  * @property {string[]} [replies]
@@ -18,7 +20,7 @@
  * @property {Record<string, unknown>} [example]
  *
  * @typedef {{name: string, fields: Record<string, unknown>}} Draft
- * @typedef {Draft & {kind: string, uid?: number, payloadHex?: string, raw?: object, error?: string}} Decoded
+ * @typedef {Draft & {kind: string, uid?: number, payloadHex?: string, raw?: object, names?: Record<string, string>, error?: string}} Decoded
  *
  * @typedef {object} Bot
  * @property {string} name

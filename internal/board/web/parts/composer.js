@@ -33,7 +33,7 @@ export function composer(bot, entry, fields, { onSent, onSaved }) {
     async () => {
       fill(outcome, h('p.muted', {}, expect().length > 0 ? 'Waiting for the reply…' : 'Sending…'));
       try {
-        const answer = await post(['bots', bot, 'message'], editor.body({ expect: expect() }));
+        const answer = await post(['bots', bot, 'message'], editor.body({ expect: expect(), names: true }));
         onSent({ name: answer.name, fields: answer.fields });
         fill(
           outcome,

@@ -7,12 +7,12 @@ import { jsonBlock } from './code.js';
  * What a decoded message holds.
  * @param {Decoded} message
  */
-export function decodedBody({ fields, payloadHex, raw, error }) {
+export function decodedBody({ fields, payloadHex, raw, names, error }) {
   return h(
     'div.stack',
     {},
     error && failure(error),
-    fields ? jsonBlock(fields) : h('pre.code', {}, payloadHex || 'No payload.'),
+    fields ? jsonBlock(fields, names) : h('pre.code', {}, payloadHex || 'No payload.'),
     raw && jsonBlock(raw),
   );
 }

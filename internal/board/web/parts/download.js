@@ -14,7 +14,7 @@ export function downloadBar() {
         h(
           'label.row',
           {},
-          `Downloading ${name}`,
+          `Loading ${name}`,
           h('progress', { max: total, value: total && bytes }),
           `${bytes >> 10} KB`,
         ),

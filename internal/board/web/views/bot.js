@@ -61,7 +61,7 @@ export async function botView([name, tab = 'send', message], signal) {
   draw(await get(['bots', name]));
 
   const refresh = coalesce(() => get(['bots', name]).then(draw, () => {}), 150);
-  follow({ bot: name, after: '0' }, signal, {
+  follow({ bot: name, after: '0', names: 'true' }, signal, {
     opened: refresh,
     gap: traffic.gap,
     event: (event) => {

@@ -15,6 +15,7 @@ export async function decodeView() {
     if (!bytes.value.trim()) return fill(result, empty('Paste one frame or several, as hex or base64.'));
     try {
       const { messages } = await post(['game', 'decode'], {
+        names: true,
         hex: bytes.value,
         name: name.value.trim(),
         login: login.checked,

@@ -1,6 +1,6 @@
-import { get } from '../lib/api.js';
+import { get, put, remove } from '../lib/api.js';
 import { fieldsOf } from '../lib/declaration.js';
-import { address, badge, h, heading, link, table } from '../lib/dom.js';
+import { address, badge, fill, h, heading, link, table } from '../lib/dom.js';
 import { jsonBlock } from '../parts/code.js';
 import { ask } from '../parts/dialog.js';
 import { button } from '../parts/toast.js';
@@ -34,6 +34,7 @@ export async function messagePage(name) {
       isSendable && button('Send from a bot…', () => sendFromBot(entry.name), 'primary'),
     ),
     entry.about && h('p', {}, entry.about),
+    noteOf(entry),
     table(
       ['Field', 'Type', ''],
       fields.map((field) => [
@@ -64,9 +65,43 @@ export async function messagePage(name) {
       ),
     ]),
     linksTo('Likely replies', entry.replies),
+    seenAfter(entry),
     linksTo('Used by', entry.usedBy),
     entry.rule !== undefined && [h('h3', {}, "The operator's rule"), jsonBlock(entry.rule)],
     fields.length > 0 && [h('h3', {}, 'Example'), jsonBlock(entry.example)],
+  );
+}
+
+/** @param {Entry} entry */
+function noteOf({ name, note = '' }) {
+  const element = h('div.row');
+  const edit = () =>
+    ask(`Note on ${name}`, [{ name: 'text', label: 'What it is for', value: note }], 'Save', async ({ text }) => {
+      if (text.trim()) await put(['notes', name], { note: text });
+      else if (note) await remove(['notes', name]);
+      note = text.trim();
+      draw();
+    });
+  /** @type {() => void} */
+  const draw = () =>
+    void fill(element, note && h('p.note', {}, note), button(note ? 'Change the note' : 'Add a note', edit));
+  draw();
+  return element;
+}
+
+/** @param {Entry} entry */
+function seenAfter({ seen }) {
+  return (
+    seen && [
+      h('h3', {}, 'Seen after it'),
+      table(
+        ['Message', `Of ${seen.sent} sends`],
+        Object.entries(seen.replies)
+          .sort(([, x], [, y]) => y - x)
+          .map(([name, count]) => [name.startsWith('login:') ? name : link(['catalogue', name], name), count]),
+        `Nothing, after ${seen.sent} sends.`,
+      ),
+    ]
   );
 }
 

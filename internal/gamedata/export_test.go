@@ -1,0 +1,4 @@
+package gamedata
+
+// Read is Query without the check of its text.
+var Read = (*Data).read

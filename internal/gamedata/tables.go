@@ -1,0 +1,130 @@
+package gamedata
+
+import (
+	"cmp"
+	"context"
+	"database/sql"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/missive/missive/catalogue"
+	"github.com/missive/missive/internal/refuse"
+)
+
+const (
+	textsTable = "language_texts"
+	// ordinaryTables is a condition on sqlite_schema.
+	ordinaryTables = `type = 'table' AND sql NOT LIKE 'CREATE VIRTUAL%' AND name NOT GLOB 'sqlite_*' AND name NOT GLOB 'missive_*'`
+)
+
+// Table describes a table.
+type Table struct {
+	Name    string           `json:"name"`
+	Rows    int              `json:"rows"`
+	Columns catalogue.Fields `json:"columns" doc:"Each column's type."`
+}
+
+// Tables describes every table, by name.
+func (d *Data) Tables(ctx context.Context) (tables []Table, _ error) {
+	names, err := pairs(ctx, d.own, `SELECT name, '' FROM sqlite_schema WHERE `+ordinaryTables+` ORDER BY name`)
+	for _, name := range names {
+		table, err := describe(ctx, d.own, name[0])
+		if err == nil {
+			err = d.own.QueryRowContext(ctx, "SELECT count(*) FROM "+quoted(table.Name)).Scan(&table.Rows)
+		}
+		if err != nil {
+			return nil, err
+		}
+		tables = append(tables, table)
+	}
+	return tables, err
+}
+
+// describe returns a table with no columns when there is none of that name.
+func describe(ctx context.Context, db querier, name string) (Table, error) {
+	table := Table{Name: name}
+	columns, err := pairs(ctx, db, `SELECT name, type FROM pragma_table_info(?, 'main')`, name)
+	for _, column := range columns {
+		table.Columns = append(table.Columns, catalogue.Field{Name: column[0], Declaration: column[1]})
+	}
+	return table, err
+}
+
+func (d *Data) find(ctx context.Context, typed string) (Table, error) {
+	names, err := pairs(ctx, d.own, `SELECT name, '' FROM sqlite_schema WHERE `+ordinaryTables)
+	if err != nil {
+		return Table{}, err
+	}
+	var known catalogue.Names[string]
+	for _, name := range names {
+		known.Add(name[0], name[0])
+	}
+	if found := known.Find(typed); len(found) == 1 {
+		return describe(ctx, d.own, found[0])
+	}
+	return Table{}, refuse.As(refuse.NotFound, "table not found; %s", known.Advise(typed))
+}
+
+// column returns the first of some columns that the table has, in any case and with any underscores.
+func (t Table) column(names ...string) string {
+	for _, name := range names {
+		for _, column := range t.Columns {
+			if strings.EqualFold(strings.ReplaceAll(column.Name, "_", ""), name) {
+				return column.Name
+			}
+		}
+	}
+	return ""
+}
+
+func (t Table) idColumn() string {
+	return t.column(strings.TrimSuffix(t.Name, "s")+"id", "id", "gid", "dofusid", "ankamaid")
+}
+
+// nameColumn may hold a JSON object, of a name in each language.
+func (t Table) nameColumn() string { return t.column("name", "nameen", "namefr", "nom", "text") }
+
+// Browse returns some rows of a table: those whose name has all of some words, or whose id they are.
+func (d *Data) Browse(ctx context.Context, name, search string, offset, limit int) (Result, error) {
+	table, err := d.find(ctx, name)
+	if err != nil {
+		return Result{}, err
+	}
+	query, params := "SELECT * FROM "+quoted(table.Name), []any{}
+	if words := strings.Fields(Fold(search)); len(words) > 0 {
+		named, id := table.nameColumn(), table.idColumn()
+		if cmp.Or(named, id) == "" {
+			return Result{}, refuse.As(refuse.Invalid, "%s has no column name or id to search; use SQL", table.Name)
+		}
+		text := fmt.Sprintf(`fold(iif(%[1]s LIKE '{%%' AND json_valid(%[1]s), (SELECT group_concat(value, ' ') FROM json_each(row.%[1]s)), %[1]s))`, quoted(cmp.Or(named, id)))
+		query += " AS row WHERE " + strings.Join(slices.Repeat([]string{"instr(" + text + ", ?)"}, len(words)), " AND ")
+		for _, word := range words {
+			params = append(params, word)
+		}
+		if id != "" {
+			query, params = query+" OR "+quoted(id)+" = ?", append(params, strings.TrimSpace(search))
+		}
+	}
+	return d.read(ctx, query+" LIMIT ? OFFSET ?", append(params, limit, offset)...)
+}
+
+// Drop removes a table. That of the language files is emptied.
+func (d *Data) Drop(ctx context.Context, name string) error {
+	table, err := d.find(ctx, name)
+	if err != nil {
+		return err
+	}
+	return d.write(ctx, "", func(tx *sql.Tx) error {
+		if table.Name == textsTable {
+			_, err := tx.ExecContext(ctx, "DELETE FROM "+textsTable)
+			return err
+		}
+		return drop(ctx, tx, table.Name)
+	})
+}
+
+func drop(ctx context.Context, tx *sql.Tx, table string) error {
+	_, err := tx.ExecContext(ctx, "DROP TABLE IF EXISTS main."+quoted(table)+"; DELETE FROM main.missive_joined WHERE table_name = ?", table)
+	return err
+}
