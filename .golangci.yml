@@ -42,6 +42,22 @@ linters:
             - { pkg: github.com/missive/missive/internal }
             - { pkg: github.com/missive/missive/mcp }
             - { pkg: google.golang.org/protobuf/types/dynamicpb }
+        service:
+          files: ["**/internal/**/*.go", "!**/internal/app/*.go", "!**/internal/client/*.go", "!$test"]
+          deny:
+            - { pkg: github.com/missive/missive/internal/api }
+            - { pkg: github.com/missive/missive/internal/app }
+            - { pkg: github.com/missive/missive/internal/client }
+            - { pkg: github.com/missive/missive/internal/offline }
+        parts:
+          files: ["**/internal/{config,download,events,gamedata,logs,reference,refuse,sandbox,store}/*.go", "!$test"]
+          deny:
+            - { pkg: github.com/missive/missive/internal/fleet }
+            - { pkg: github.com/missive/missive/internal/galaxy }
+            - { pkg: github.com/missive/missive/internal/library }
+            - { pkg: github.com/missive/missive/internal/script }
+            - { pkg: github.com/missive/missive/internal/versions }
+            - { pkg: github.com/missive/missive/mcp }
   exclusions:
     rules:
       - { path: _test\.go, linters: [gocognit] }

@@ -1,4 +1,4 @@
-.PHONY: build run test lint generate node-tools bench
+.PHONY: build run test lint generate node-tools bench fuzz dist
 
 build:
 	CGO_ENABLED=0 go build -o bin/ ./cmd/missive
@@ -28,3 +28,21 @@ node-tools:
 
 bench:
 	cd tools && go run ./bench $(ARGS)
+
+FUZZTIME ?= 3m
+fuzz:
+	for target in validate/MessageJSON protocol/Payload protocol/Frames protocol/Definitions mcp/Cutting; do \
+		go test ./$${target%/*} -run '^$$' -fuzz Fuzz$${target#*/} -fuzztime $(FUZZTIME) || exit; \
+	done
+
+PLATFORMS ?= linux-amd64 linux-arm64 darwin-amd64 darwin-arm64 windows-amd64
+dist: $(PLATFORMS:%=dist/missive-%)
+
+# A folder, and beside it a zip for Windows or else a tar.gz.
+dist/missive-%: FORCE
+	rm -rf $@ $@.zip $@.tar.gz
+	CGO_ENABLED=0 GOOS=$(word 1,$(subst -, ,$*)) GOARCH=$(word 2,$(subst -, ,$*)) go build -trimpath -ldflags=-s -o $@/ ./cmd/missive
+	mkdir $@/docs && cp docs/*.md docs/*.png $@/docs && cp README.md CHANGELOG.md $@
+	cd dist && $(if $(findstring windows,$*),zip -qr $(@F).zip,tar czf $(@F).tar.gz) $(@F)
+
+FORCE:

@@ -1,6 +1,7 @@
 package mcp
 
 import (
+	"bytes"
 	"fmt"
 	"maps"
 	"math/rand/v2"
@@ -93,4 +94,24 @@ func TestCuttingAnyJSONAtAnyLimit(t *testing.T) {
 	if min(outcomes["whole"], outcomes["refused"], outcomes["cut"]) < 200 {
 		t.Errorf("some outcomes are hardly tried: %v", outcomes)
 	}
+}
+
+// FuzzCutting: an answer that is given at all is JSON within the limit, and has lost only the ends of lists.
+func FuzzCutting(f *testing.F) {
+	r := rand.New(rand.NewPCG(7, 8))
+	for range 20 {
+		f.Add([]byte(randomJSON(r, 3)), uint16(300))
+	}
+	f.Fuzz(func(t *testing.T, text []byte, limit uint16) {
+		answer := jsontext.Value(bytes.Clone(text))
+		if !answer.IsValid() || answer.Compact() != nil {
+			return
+		}
+		result := (&fitter{limit: int(limit), narrow: "search"}).result(answer)
+		if got := result.Content[0].(*sdk.TextContent).Text; !result.IsError {
+			if losses(t, answer, jsontext.Value(got), ""); len(got) > int(limit) {
+				t.Fatalf("%s at %d became %s", answer, limit, got)
+			}
+		}
+	})
 }

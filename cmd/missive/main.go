@@ -10,6 +10,7 @@ import (
 	"os"
 	"os/signal"
 	"path/filepath"
+	"runtime"
 	"syscall"
 
 	"github.com/spf13/cobra"
@@ -40,7 +41,7 @@ func main() {
 		PersistentPreRun: func(*cobra.Command, []string) { started = true },
 	}
 	root.AddCommand(serveCommand(), sandboxCommand(), messagesCommand(), validateCommand(), decodeCommand(),
-		callCommand(), stdioCommand(), preflightCommand(), protocolCommand(), packageCommand(), dataCommand())
+		callCommand(), stdioCommand(), preflightCommand(), protocolCommand(), packageCommand(), dataCommand(), versionCommand())
 
 	command, err := root.ExecuteC()
 	switch {
@@ -54,6 +55,12 @@ func main() {
 		fmt.Fprintln(os.Stderr, "missive:", err)
 		os.Exit(exitFailed)
 	}
+}
+
+func versionCommand() *cobra.Command {
+	return &cobra.Command{Use: "version", Short: "Print Missive's version", Args: cobra.NoArgs, Run: func(*cobra.Command, []string) {
+		fmt.Printf("missive %s %s/%s\n", api.Version(), runtime.GOOS, runtime.GOARCH)
+	}}
 }
 
 // untilSignal ends at the first interrupt. A second one ends the process.

@@ -87,6 +87,19 @@ func TestAFolderOfFormat1Opens(t *testing.T) {
 	s.does("GET /api/config", "", `"value":20,"source":"file"`)
 }
 
+func TestAFolderOfFormat5Opens(t *testing.T) {
+	folder := t.TempDir()
+	testkit.Must(0, os.CopyFS(folder, os.DirFS(testkit.Path("testdata/stored/5"))))
+	s := startWith(t, app.Options{Data: folder})
+	s.does("GET /api/saved-messages", "", `{"title":"Hello","name":"PingRequest","fields":{"quiet":true}}`)
+	s.does("GET /api/game/versions", "", `{"name":"tiny","messages":1`)
+	s.does("GET /api/fight-profiles", "", `{"name":"duel","spells":[{"spell":2,"target":"self","mostPerTurn":1},{"spell":1,"target":"weakest-enemy","mostPerTurn":3}]}`)
+	s.does("GET /api/bots/demo", "", `"profile":"duel"`)
+	s.does("GET /api/packages/hello", "", `"main.js":"log('hello');\n"`)
+	s.does("GET /api/game/messages?name=IdentificationRequest", "", `"note":"Shows the ticket."`, `"AuthenticationTicketAcceptedEvent":`)
+	s.does("POST /api/game-data/query", `{"sql":"SELECT * FROM npcs"}`, `[["9007199254740993","Éli"]]`)
+}
+
 func TestShutdownEndsEveryWait(t *testing.T) {
 	s := start(t, "mcp.allowOperations=delete-runtime")
 	a, after := s.assistant(), s.Events.Now()

@@ -240,7 +240,7 @@ func TestABotWithAProfileWinsInItsOrder(t *testing.T) {
 
 	for _, options := range []app.Options{options, {Data: options.Data}} {
 		s = startWith(t, options)
-		equal(t, s.plays(`{"package":"hunt","settings":{"spell":0}}`), "Won\nfinished")
+		equal(t, s.plays(`{"package":"hunt"}`), "Won\nfinished")
 		var sent []string
 		for _, e := range testkit.Parse[eventPage](s.does("GET /api/events?after=0&message=GameActionFightCastOnTargetRequest,FightTurnFinishRequest", "")).Events {
 			sent = append(sent, fmt.Sprintf("%v@%.1s", e.Message.Fields["spell_id"], e.Message.Fields["target_id"]))

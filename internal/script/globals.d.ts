@@ -22,6 +22,8 @@ interface BotState {
   actors: Actor[];
   obstacles: number[];
   fighting: boolean;
+  /** The name of its fight profile. */
+  profile?: string;
 }
 
 declare const bot: {

@@ -100,7 +100,7 @@ func (r *run) call(name string, in arguments) (any, error) {
 	case "cancel":
 		r.forget(in.ID)
 	case "state":
-		return stateOf(r.BotName, r.Bot.Status()), nil
+		return r.state(), nil
 	case "settings":
 		return r.Settings, nil
 	case "log":
@@ -258,14 +258,18 @@ func (r *run) unlisten(names []string) {
 	}
 }
 
-// stateOf uses the names of get-bot.
-func stateOf(name string, status bots.Status) map[string]any {
-	state := map[string]any{"name": name, "state": status.State, "actors": status.Actors, "obstacles": status.Obstacles, "fighting": status.Fighting}
+// state uses the names of get-bot.
+func (r *run) state() map[string]any {
+	status := r.Bot.Status()
+	state := map[string]any{"name": r.BotName, "state": status.State, "actors": status.Actors, "obstacles": status.Obstacles, "fighting": status.Fighting}
 	if self := status.Character; self.ID != 0 {
 		state["character"], state["characterId"] = self.Name, strconv.FormatInt(self.ID, 10)
 	}
 	if status.Map != 0 {
 		state["map"] = strconv.FormatInt(status.Map, 10)
+	}
+	if profile := r.Profile(); profile != "" {
+		state["profile"] = profile
 	}
 	if status.Placed {
 		state["cell"] = status.Character.Cell

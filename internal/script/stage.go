@@ -28,6 +28,8 @@ type Play struct {
 	Files            Files
 	Settings         jsontext.Value
 	Data             *gamedata.Data
+	// Profile returns the name of the bot's fight profile.
+	Profile func() string
 	// Gate checks messages while the bot has none of its own.
 	Gate         func() *validate.Gate
 	ReplyTimeout time.Duration

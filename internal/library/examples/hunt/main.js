@@ -1,9 +1,9 @@
-// Attacks a monster and fights it with one spell. For a bot that has a fight profile, set "spell" to 0.
+// Attacks a monster and fights it with one spell. A bot that has a fight profile follows that.
 
 const group = bot.state.actors.find(({ monster }) => monster);
 if (!group) throw new Error('There is no monster on this map.');
 
-const byHand = settings.spell !== 0;
+const byHand = !bot.state.profile;
 const stopPassing = bot.on(
   'FightIsTurnReadyEvent',
   () => byHand && bot.send('FightTurnReadyRequest', { is_ready: true }),
