@@ -6,6 +6,7 @@ import (
 	"cmp"
 	"embed"
 	"io/fs"
+	"math"
 	"regexp"
 	"slices"
 	"strings"
@@ -40,30 +41,43 @@ var Pages = sync.OnceValue(func() (pages []Page) {
 
 var sectionStart = regexp.MustCompile(`(?m)^###? `)
 
-// Search returns the sections that have all of some words, best first.
-func Search(query string) (found []Page) {
-	const inHeading, mostCounted = 10, 5
-	words, scores := strings.Fields(strings.ToLower(query)), map[Page]int{}
+var word = regexp.MustCompile(`[\pL\pN]{3,}`)
+
+// Search returns the sections that have some of a query's words, best first. Rare words count most.
+func Search(query string) []Page {
+	const inHeading, mostCounted = 4, 4
+	all, scores := sections(), map[Page]float64{}
+	for _, w := range word.FindAllString(strings.ToLower(query), -1) {
+		w, counts := strings.TrimSuffix(w, "s"), map[Page]int{}
+		for _, section := range all {
+			count := min(strings.Count(strings.ToLower(section.Text), w), mostCounted)
+			if strings.Contains(strings.ToLower(section.Title+" "+section.Section), w) {
+				count += inHeading
+			}
+			if count > 0 {
+				counts[section] = count
+			}
+		}
+		for section, count := range counts {
+			scores[section] += math.Log(float64(len(all))/float64(len(counts))) * math.Log(float64(4+count))
+		}
+	}
+	found := slices.DeleteFunc(all, func(section Page) bool { return scores[section] == 0 })
+	slices.SortStableFunc(found, func(x, y Page) int { return cmp.Compare(scores[y], scores[x]) })
+	return found
+}
+
+func sections() (all []Page) {
 	for _, page := range Pages() {
 		for i, text := range sectionStart.Split(page.Text, -1) {
 			heading, body, _ := strings.Cut(text, "\n")
-			section := Page{page.Name, page.Title, strings.Trim(heading, "` \r"), strings.TrimSpace(body)}
 			if i == 0 {
-				section.Section = ""
+				heading = ""
 			}
-			heading, body = strings.ToLower(page.Title+" "+heading), strings.ToLower(body)
-			if !slices.ContainsFunc(words, func(word string) bool {
-				word = cmp.Or(strings.TrimSuffix(word, "s"), word)
-				score := inHeading*min(strings.Count(heading, word), 1) + min(strings.Count(body, word), mostCounted)
-				scores[section] += score
-				return score == 0
-			}) {
-				found = append(found, section)
-			}
+			all = append(all, Page{page.Name, page.Title, strings.Trim(heading, "` \r"), strings.TrimSpace(body)})
 		}
 	}
-	slices.SortStableFunc(found, func(x, y Page) int { return scores[y] - scores[x] })
-	return found
+	return all
 }
 
 // HTML renders a page.

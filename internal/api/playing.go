@@ -61,6 +61,6 @@ func (s *server) play(_ context.Context, in *onBot[playRequest]) (Watching, erro
 	return s.watching(events.BotPlay), s.Stage.Start(script.Play{
 		Package: in.Body.Package, BotName: in.Name, Bot: bot.Bot, Files: stored.Files, Settings: settings,
 		Profile: func() string { _, record, _ := s.Fleet.Bot(in.Name); return record.Profile },
-		Data: s.GameData, Gate: s.Gate, ReplyTimeout: seconds(float64(config.ReplyTimeout.Of(s.Config.Current()))),
+		Data:    s.GameData, Gate: s.Gate, ReplyTimeout: seconds(float64(config.ReplyTimeout.Of(s.Config.Current()))),
 	})
 }

@@ -92,6 +92,7 @@ func TestTheManual(t *testing.T) {
 	assistant := start(t).assistant()
 	testkit.Contains(t, assistant.Does("get-manual", `{}`), `{"page":"scripts","title":"Scripts"}`)
 	testkit.Contains(t, assistant.Does("get-manual", `{"search":"Publish packages","limit":1}`), `"page":"scripts"`, "missive package index")
+	testkit.Contains(t, assistant.Does("get-manual", `{"search":"How to import CSV?","limit":1}`), `"section":"Importing"`)
 	assistant.IsRefused("get-manual", `{"page":"script"}`, "did you mean scripts?")
 }
 

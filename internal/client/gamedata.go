@@ -2,6 +2,7 @@ package client
 
 import (
 	"context"
+	"fmt"
 	"io"
 	"net/url"
 	"os"
@@ -25,6 +26,9 @@ var notOfAName = regexp.MustCompile(`[^\pL\pN]+`)
 func (c *Client) ImportData(ctx context.Context, path, table string, bar io.Writer) ([]Imported, error) {
 	if table == "" {
 		table = strings.Trim(notOfAName.ReplaceAllString(strings.TrimSuffix(filepath.Base(path), filepath.Ext(path)), "_"), "_")
+	}
+	if log, err := os.Stat(path + "-wal"); err == nil && log.Size() > 0 {
+		return nil, fmt.Errorf("some of its rows are still in %s; close the program that has it open", log.Name())
 	}
 	file, err := os.Open(path)
 	if err != nil {

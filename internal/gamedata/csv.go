@@ -24,7 +24,9 @@ var (
 	// A leading zero makes a code, which stays text.
 	plainNumber   = regexp.MustCompile(`^-?(0|[1-9]\d*)([.,]\d+)?([eE][-+]?\d+)?$`)
 	groupedNumber = regexp.MustCompile(`^-?[1-9]\d{0,2}(([,.'’ \x{a0}\x{202f}]\d{3}){2,}|['’ \x{a0}\x{202f}]\d{3})$`)
-	unsureNumber  = regexp.MustCompile(`^-?[1-9]\d{0,2},\d{3}$`)
+	unsureNumber  = regexp.MustCompile(`^-?[1-9]\d{0,2}[,.]\d{3}$`)
+	// notQuiteNumber matches what spreadsheets leave in a column of numbers.
+	notQuiteNumber = regexp.MustCompile(`(?i)^(n/?a|nan|null|none|-?inf|[-?]|#.+[!?a]|(sub)?totals?:?|sum|[-(]?\d[\d,.'’ \x{a0}\x{202f}]*\d[-)]?)$`)
 )
 
 func newCSVReader(in io.Reader, separator rune) *csv.Reader {
@@ -43,20 +45,19 @@ func filled(row []string) (count int) {
 	return count
 }
 
-// sniff returns the separator that cuts most of a sample's rows alike, and the most cells that one of them fills.
+// sniff returns the separator that cuts most of a sample's rows alike, and the most cells that one of those fills.
 func sniff(sample []byte) (separator rune, width int) {
-	best := -1
+	separator, most := ',', 0
 	for _, candidate := range "\t;,|" {
-		rowsOfLength, widest, alike := map[int]int{}, 0, 0
+		alike, widest := map[int]int{}, map[int]int{} // by a row's length
 		reader := newCSVReader(bytes.NewReader(sample), candidate)
 		for row, err := reader.Read(); !errors.Is(err, io.EOF); row, err = reader.Read() {
-			if widest = max(widest, filled(row)); len(row) > 1 && err == nil {
-				rowsOfLength[len(row)]++
-				alike = max(alike, rowsOfLength[len(row)])
+			if length := len(row); length > 1 && err == nil {
+				alike[length]++
+				if widest[length] = max(widest[length], filled(row)); alike[length] > most {
+					most, separator, width = alike[length], candidate, widest[length]
+				}
 			}
-		}
-		if alike > best {
-			best, separator, width = alike, candidate, widest
 		}
 	}
 	return separator, width
@@ -85,7 +86,7 @@ func scanCSV(in *bounded, sample []byte, table string, take sink) error {
 		case header == nil:
 			header, err = row, checkHeader(row)
 		default:
-			if cells, err = appendCells(cells[:0], header, row); err == nil {
+			if cells, err = appendCells(cells[:0], header, row, separator); err == nil {
 				err = take(table, cells)
 			}
 		}
@@ -103,7 +104,7 @@ func checkHeader(row []string) error {
 	return nil
 }
 
-func appendCells(cells []cell, header, row []string) ([]cell, error) {
+func appendCells(cells []cell, header, row []string, separator rune) ([]cell, error) {
 	if len(row) == 1 && len(header) > 1 {
 		return nil, fmt.Errorf("it has one cell, and the header has %d; remove notes from among the rows", len(header))
 	}
@@ -115,11 +116,15 @@ func appendCells(cells []cell, header, row []string) ([]cell, error) {
 			continue
 		}
 		c := typed(header[i], content)
-		if c.kind&(decimal|commaDecimal) != 0 && strings.Contains(content, "E+") && strings.HasSuffix(strings.ToLower(c.column), "id") {
+		if c.kind&(decimal|commaDecimal) != 0 && strings.ContainsAny(content, "eE") && strings.HasSuffix(strings.ToLower(c.column), "id") {
 			return nil, fmt.Errorf("a spreadsheet has rounded the id %s; format the column %s as text, and fill it again", content, c.column)
 		}
 		if c.kind&text != 0 && groupedNumber.MatchString(content) && strings.HasSuffix(strings.ToLower(c.column), "id") {
 			return nil, fmt.Errorf("the id %s has its digits grouped; save numbers with no grouping", content)
+		}
+		// Those who separate by semicolons may group thousands by points.
+		if c.kind == decimal && separator == ';' && unsureNumber.MatchString(content) {
+			c.kind = unsurePoint
 		}
 		cells = append(cells, c)
 	}

@@ -87,6 +87,8 @@ func TestLanguageFilesAreJoinedInEitherOrder(t *testing.T) {
 	if names := d.Names([]byte(`{"object_gid":7}`)); names["object_gid"] != "Wooden Sword" {
 		t.Errorf("the names are %v", names)
 	}
+	d.load("items", `{"references":{"RefIds":[{"rid":1,"data":{"id":7}}]}}`)
+	d.gives(`SELECT name FROM sqlite_schema WHERE name = 'items_parts'`, `[]`)
 }
 
 func TestTablesAsSpreadsheetsSaveThem(t *testing.T) {
@@ -141,17 +143,21 @@ func TestAFailedImportSaysWhyAndLeavesTheOldTables(t *testing.T) {
 		"id,name\n1,\xc9p\xe9e\n":  "line 2: this is not UTF-8",
 		"id,name\n1,a,b\n":         `line 2: its cell 3, "b", is under no name`,
 		"id,name\n1,a\nTotal: 1\n": "line 3: it has one cell",
-		"id,n\n1,1\n2,1\n3,1\n4,1\n5,1\nTotal,5\n": `holds numbers, but also "Total"`,
-		"id,ID\n1,2\n":               "two columns are named ID",
-		"id;price\n1;1,500\n":        "decimals or thousands",
-		"id,name\n5.332E+18,a\n":     "has rounded the id",
-		"id,name\n1,\"a\n":           `extraneous or missing "`,
-		"PK\x03\x04":                 "save the sheet as CSV",
-		`[{"id":1},{"id":`:           "cut short",
-		`[{"id":1},2]`:               "not a list of records",
-		`{"items":[{"id":1}]}`:       "not a list of records",
-		`[{"id":1}] [{"id":2}]`:      "more follows",
-		"SQLite format 3\x00 broken": "not a database",
+		"id,n\n1,1\n2,1\n3,1\n4,1\n5,1\nTotal,5\n":                 `holds numbers, but also "Total"`,
+		"id,n\n1,5\n2,n/a\n":                                       `but also "n/a"`,
+		"id;n\n1;250\n2;1 500\n":                                   `but also "1 500"`,
+		"id;n\n1;250\n2;1.500\n":                                   "decimals or thousands",
+		"name,type\nSword,weapon\nCap, big, red,hat\nAxe,weapon\n": "line 3: its cell 3",
+		"id,ID\n1,2\n":                                             "two columns are named ID",
+		"id;price\n1;1,500\n":                                      "decimals or thousands",
+		"id,name\n5.332E+18,a\n":                                   "has rounded the id",
+		"id,name\n1,\"a\n":                                         `extraneous or missing "`,
+		"PK\x03\x04":                                               "save the sheet as CSV",
+		`[{"id":1},{"id":`:                                         "cut short",
+		`[{"id":1},2]`:                                             "not a list of records",
+		`{"items":[{"id":1}]}`:                                     "not a list of records",
+		`[{"id":1}] [{"id":2}]`:                                    "more follows",
+		"SQLite format 3\x00 broken":                               "not a database",
 		`[{"id":1},{"name":"` + strings.Repeat("x", 2<<20) + `"}]`: "too big",
 		`[{"name":"` + strings.Repeat("x", 40<<20):                 "larger than 1 MiB",
 	} {
@@ -171,10 +177,11 @@ func sqliteFile(t *testing.T, statements string) string {
 
 func TestASQLiteFileGivesItsTables(t *testing.T) {
 	d := open(t)
-	path := sqliteFile(t, `PRAGMA journal_mode = WAL; CREATE TABLE Spells (id INTEGER PRIMARY KEY, name, icon BLOB); CREATE TABLE "odd ""one" (a);
+	path := sqliteFile(t, `PRAGMA journal_mode = WAL; CREATE TABLE Spells (id, name, icon BLOB); CREATE VIRTUAL TABLE words USING fts5(a); CREATE TABLE "odd ""one" (a);
 		INSERT INTO Spells VALUES (9007199254740993, 'Spark', x'00ff'); CREATE VIEW v AS SELECT 1`)
 	d.load("file", string(testkit.Must(os.ReadFile(path))))
 	d.gives(`SELECT * FROM spells`, `[["9007199254740993","Spark","00ff"]]`)
+	testkit.Contains(t, rowsOf(d.Browse(t.Context(), "spells", "9007199254740993", 0, 5)), "Spark")
 	testkit.Must(0, d.Drop(t.Context(), `odd "one`))
 	d.gives(`SELECT name FROM sqlite_schema WHERE name IN ('v', 'odd "one')`, `[]`)
 }

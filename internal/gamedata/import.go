@@ -116,7 +116,8 @@ func (d *Data) write(ctx context.Context, attach string, change func(*sql.Tx) er
 
 // copyAttached takes rows alone, so that no view or trigger of the file ever runs.
 func copyAttached(ctx context.Context, tx *sql.Tx) (written []string, _ error) {
-	names, err := pairs(ctx, tx, `SELECT name, '' FROM upload.sqlite_schema WHERE `+ordinaryTables)
+	names, err := pairs(ctx, tx, `SELECT name, '' FROM upload.sqlite_schema WHERE `+ordinaryTables+
+		` AND name NOT IN (SELECT name FROM pragma_table_list WHERE schema = 'upload' AND type = 'shadow')`)
 	if err == nil && names == nil {
 		err = errors.New("the SQLite file has no table; if a program has it open, close that first")
 	}

@@ -13,6 +13,11 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 )
 
+const (
+	classColumn = "unityClass"
+	partsSuffix = "_parts"
+)
+
 // jsonFile reads a list of records, the client's raw export, or a language file.
 type jsonFile struct {
 	*jsontext.Decoder
@@ -139,11 +144,11 @@ func (f *jsonFile) readReference() error {
 		case name == "data" && f.PeekKind() == '{':
 			return f.members(func(name string) error { hasData = true; return f.addCell(name) })
 		case name == "type":
-			return f.within("class", func() error { return f.addCell("unityClass") })
+			return f.within("class", func() error { return f.addCell(classColumn) })
 		case name == "rid":
 			err := f.addCell(name)
 			if err == nil && f.listed != nil && !f.listed[f.cells[len(f.cells)-1].text] {
-				table += "_parts"
+				table += partsSuffix
 			}
 			return err
 		default:

@@ -28,16 +28,16 @@ type column struct {
 	row   int // the last that has it
 	// doubt is a cell that is unsure, and stray the first word.
 	doubt, stray   string
-	numbers, words int
+	numbers, words int // words leaves out those that are not quite numbers
 }
 
 // check refuses a column whose type would be a guess.
 func (c column) check() error {
 	const mostStrays = 0.2 // of its numbers
 	switch {
-	case c.kinds&(unsure|commaDecimal|text) == unsure:
-		return fmt.Errorf("in the column %s, the comma of %s may mark decimals or thousands; save numbers with a decimal point and no grouping", c.name, c.doubt)
-	case c.words > 0 && float64(c.words) <= mostStrays*float64(c.numbers):
+	case c.kinds&(unsure|commaDecimal|text) == unsure, c.kinds&(unsurePoint|decimal|text) == unsurePoint:
+		return fmt.Errorf("in the column %s, the mark in %s may be for decimals or thousands; save the file with commas between cells, decimal points and no grouping", c.name, c.doubt)
+	case c.stray != "" && c.numbers > 0 && float64(c.words) <= mostStrays*float64(c.numbers):
 		return fmt.Errorf("the column %s holds numbers, but also %s; empty or mend such cells, and remove a row of totals", c.name, catalogue.Quote(c.stray))
 	default:
 		return nil
@@ -86,10 +86,12 @@ func (l *layout) add(cells []cell, row int) error {
 			return fmt.Errorf("a table has at most %d columns", maxColumns)
 		case c.row == row:
 			return fmt.Errorf("two columns are named %s; letter case does not tell them apart", cell.column)
-		case cell.kind == unsure:
+		case cell.kind&(unsure|unsurePoint) != 0:
 			c.doubt = cell.text
 		case cell.kind&word != 0:
-			c.stray, c.words = cmp.Or(c.stray, cell.text), c.words+1
+			if c.stray = cmp.Or(c.stray, cell.text); !notQuiteNumber.MatchString(cell.text) {
+				c.words++
+			}
 		case cell.kind&(integer|decimal|commaDecimal) != 0:
 			c.numbers++
 		}
@@ -145,6 +147,14 @@ func (l *layout) create(ctx context.Context, tx *sql.Tx, table, language string)
 
 // insert reads the file a second time. The transaction closes its statements.
 func insert(ctx context.Context, tx *sql.Tx, file source, layouts map[string]*layout) ([]string, error) {
+	// The parts of an earlier export go with its records.
+	parts, err := describe(ctx, tx, file.name+partsSuffix)
+	if err == nil && layouts[file.name] != nil && parts.column(classColumn) != "" {
+		err = drop(ctx, tx, parts.Name)
+	}
+	if err != nil {
+		return nil, err
+	}
 	for table, l := range layouts {
 		if err := l.create(ctx, tx, table, file.name); err != nil {
 			return nil, err

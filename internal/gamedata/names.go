@@ -98,7 +98,7 @@ func (d *Data) name(table, id string) string {
 	}
 	var name sql.NullString
 	if c.queries[table] != "" {
-		_ = d.own.QueryRow(c.queries[table], id).Scan(&name)
+		_ = d.own.QueryRow(c.queries[table], spellings(id)...).Scan(&name)
 	}
 	c.names[[2]string{table, id}] = name.String
 	return name.String
@@ -117,5 +117,5 @@ func (d *Data) nameQuery(name string) string {
 	if x, y := table.column("posx"), table.column("posy"); x != "" && y != "" {
 		label = fmt.Sprintf(`concat_ws(' ', %s, '[' || %s || ',' || %s || ']')`, label, quoted(x), quoted(y))
 	}
-	return fmt.Sprintf("SELECT %s FROM %s WHERE %s = ? LIMIT 1", label, quoted(name), quoted(table.idColumn()))
+	return fmt.Sprintf("SELECT %s FROM %s WHERE %s IN (?, ?) LIMIT 1", label, quoted(name), quoted(table.idColumn()))
 }

@@ -21,11 +21,12 @@ import (
 )
 
 const (
-	queryTimeout   = 3 * time.Second
-	maxSQLBytes    = 32 << 10
-	maxResultRows  = 10_000
-	maxResultBytes = 4 << 20
-	largestExact   = 1<<53 - 1 // in a reader of JSON that uses floats
+	queryTimeout    = 3 * time.Second
+	maxSQLBytes     = 32 << 10
+	maxPatternBytes = 256 // one LIKE cannot be interrupted
+	maxResultRows   = 10_000
+	maxResultBytes  = 4 << 20
+	largestExact    = 1<<53 - 1 // in a reader of JSON that uses floats
 )
 
 // Result is what a query gives.
@@ -87,8 +88,10 @@ func (d *Data) read(ctx context.Context, query string, params ...any) (result Re
 			handle = uintptr(reflect.ValueOf(raw).Elem().FieldByName("db").Uint())
 			return raw.(sqlite.AuthorizerRegisterer).RegisterAuthorizer(onlyReads)
 		})
-		if _, failure := sqlite.Limit(conn, sqlite3.SQLITE_LIMIT_ATTACHED, 0); err != nil || failure != nil {
-			return errors.Join(err, failure)
+		_, attached := sqlite.Limit(conn, sqlite3.SQLITE_LIMIT_ATTACHED, 0)
+		_, pattern := sqlite.Limit(conn, sqlite3.SQLITE_LIMIT_LIKE_PATTERN_LENGTH, maxPatternBytes)
+		if err = errors.Join(err, attached, pattern); err != nil {
+			return err
 		}
 		ctx, cancel := context.WithTimeout(ctx, queryTimeout)
 		defer cancel()
@@ -103,6 +106,8 @@ func (d *Data) read(ctx context.Context, query string, params ...any) (result Re
 			return nil
 		case ctx.Err() != nil:
 			return refuse.As(refuse.Invalid, "the query was stopped after %v; narrow it, or add a LIMIT", queryTimeout)
+		case strings.Contains(err.Error(), "not authorized"):
+			return refuse.As(refuse.Invalid, "%v: only tables can be read; get-game-data-tables lists their columns", err)
 		default:
 			return refuse.As(refuse.Invalid, "%v", err)
 		}

@@ -38,6 +38,7 @@ const (
 	// commaDecimal is as in 1,5. In 1,500 the comma might group thousands, so that is unsure.
 	commaDecimal
 	unsure
+	unsurePoint
 	text
 	// word marks the text of a CSV that is more than digits. There, only a column's other cells tell its type.
 	word

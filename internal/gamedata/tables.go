@@ -5,7 +5,7 @@ import (
 	"context"
 	"database/sql"
 	"fmt"
-	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/missive/missive/catalogue"
@@ -92,21 +92,29 @@ func (d *Data) Browse(ctx context.Context, name, search string, offset, limit in
 		return Result{}, err
 	}
 	query, params := "SELECT * FROM "+quoted(table.Name), []any{}
-	if words := strings.Fields(Fold(search)); len(words) > 0 {
-		named, id := table.nameColumn(), table.idColumn()
-		if cmp.Or(named, id) == "" {
+	if search = strings.TrimSpace(search); search != "" {
+		var conditions []string
+		if named := table.nameColumn(); named != "" {
+			const text = `iif(%[1]s LIKE '{%%' AND json_valid(%[1]s), (SELECT group_concat(value, ' ') FROM json_each(row.%[1]s)), %[1]s)`
+			conditions, params = append(conditions, fmt.Sprintf("has_words("+text+", ?)", quoted(named))), append(params, fold(search))
+		}
+		if id := table.idColumn(); id != "" {
+			conditions, params = append(conditions, quoted(id)+" IN (?, ?)"), append(params, spellings(search)...)
+		}
+		if conditions == nil {
 			return Result{}, refuse.As(refuse.Invalid, "%s has no column name or id to search; use SQL", table.Name)
 		}
-		text := fmt.Sprintf(`fold(iif(%[1]s LIKE '{%%' AND json_valid(%[1]s), (SELECT group_concat(value, ' ') FROM json_each(row.%[1]s)), %[1]s))`, quoted(cmp.Or(named, id)))
-		query += " AS row WHERE " + strings.Join(slices.Repeat([]string{"instr(" + text + ", ?)"}, len(words)), " AND ")
-		for _, word := range words {
-			params = append(params, word)
-		}
-		if id != "" {
-			query, params = query+" OR "+quoted(id)+" = ?", append(params, strings.TrimSpace(search))
-		}
+		query += " AS row WHERE " + strings.Join(conditions, " OR ")
 	}
 	return d.read(ctx, query+" LIMIT ? OFFSET ?", append(params, limit, offset)...)
+}
+
+// spellings returns an id as text and as a number, since a column with no type may hold either.
+func spellings(id string) []any {
+	if number, err := strconv.ParseInt(id, 10, 64); err == nil {
+		return []any{id, number}
+	}
+	return []any{id, id}
 }
 
 // Drop removes a table. That of the language files is emptied.
@@ -118,7 +126,7 @@ func (d *Data) Drop(ctx context.Context, name string) error {
 	return d.write(ctx, "", func(tx *sql.Tx) error {
 		if table.Name == textsTable {
 			_, err := tx.ExecContext(ctx, "DELETE FROM "+textsTable)
-			return err
+			return cmp.Or(err, joinTexts(ctx, tx, ""))
 		}
 		return drop(ctx, tx, table.Name)
 	})

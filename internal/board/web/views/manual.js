@@ -54,7 +54,7 @@ export async function manualView([name, section]) {
         text && h('p.muted', {}, `${text.replace(/[`|*]|\]\(.*?\)|\[/g, '').slice(0, 160)}…`),
       ),
     );
-    fill(results, entries.length > 0 ? entries : empty('No section has all of these words.'));
+    fill(results, entries.length > 0 ? entries : empty('No section has any of these words.'));
   };
   search.addEventListener('input', coalesce(show));
   await show();
