@@ -32,7 +32,7 @@ bench:
 FUZZTIME ?= 3m
 fuzz:
 	for target in validate/MessageJSON protocol/Payload protocol/Frames protocol/Definitions mcp/Cutting; do \
-		go test ./$${target%/*} -run '^$$' -fuzz Fuzz$${target#*/} -fuzztime $(FUZZTIME) || exit; \
+		go test ./$${target%/*} -run '^$$' -fuzz Fuzz$${target#*/} -fuzztime $(FUZZTIME) -fuzzminimizetime 20x || exit; \
 	done
 
 PLATFORMS ?= linux-amd64 linux-arm64 darwin-amd64 darwin-arm64 windows-amd64

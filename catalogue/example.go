@@ -37,9 +37,11 @@ func exampleMessage(m *protocol.Message, outer []*protocol.Message) string {
 	for i := range m.Fields {
 		f := &m.Fields[i]
 		nested := f.Value().Message
-		tooDeep := nested != nil && (len(outer) >= exampleDepth || slices.Contains(outer, nested))
+		// A message that requires itself has no valid example.
+		loops := slices.Contains(outer, nested)
+		tooDeep := nested != nil && len(outer) >= exampleDepth
 		tooWide := len(m.Fields) > wideMessage && i >= firstFew
-		if (tooDeep || tooWide) && !f.Required || f.Oneof != "" && slices.Contains(oneofs, f.Oneof) {
+		if loops || (tooDeep || tooWide) && !f.Required || f.Oneof != "" && slices.Contains(oneofs, f.Oneof) {
 			continue
 		}
 		oneofs = append(oneofs, f.Oneof)

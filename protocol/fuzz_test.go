@@ -32,12 +32,21 @@ func FuzzPayload(f *testing.F) {
 		if !jsontext.Value(got).IsValid() {
 			t.Fatalf("%s %x gave %s", m.Name, payload, got)
 		}
-		if want, err := oracle.Decode(m, payload); err == nil && !bytes.Contains(got, []byte(`"@unknown"`)) {
+		if want := opinion(oracle, m, payload); want != nil && !bytes.Contains(got, []byte(`"@unknown"`)) {
 			if diff := testkit.DiffJSON(want, got); diff != "" {
 				t.Fatalf("%s %x: %s", m.Name, payload, diff)
 			}
 		}
 	})
+}
+
+// opinion is nil where protobuf-go refuses a payload or panics, as it does on a map's key of the wrong wire type.
+func opinion(oracle testkit.Oracle, m *protocol.Message, payload []byte) (text []byte) {
+	defer func() { _ = recover() }()
+	if decoded, err := oracle.Decode(m, payload); err == nil {
+		text = decoded
+	}
+	return text
 }
 
 // FuzzFrames: whatever opens as a frame can be shown, and sealed again with the same content.
@@ -72,6 +81,7 @@ func FuzzDefinitions(f *testing.F) {
 	for _, mapping := range []string{`{}`, `{"xy":"PingRequest"}`, `{"type.ankama.com/xy":"a.b.PingRequest"}`, `{"xy":{"name":"PingRequest","fields":{"s":"text"}},"e":{"name":"E","values":{"a":"NONE"}}}`} {
 		f.Add([]byte(obfuscated), []byte(mapping))
 	}
+	f.Add([]byte(`syntax = "proto2"; message Loop { required Loop a = 1; required Loop b = 2; }`), []byte(`{}`))
 	f.Add(testkit.Must(os.ReadFile("starter/login/login.proto")), []byte(`{}`))
 	f.Add(testkit.Must(os.ReadFile(testkit.Path("testdata/types/legacy.proto"))), []byte(`{}`))
 	f.Fuzz(func(t *testing.T, source, text []byte) {

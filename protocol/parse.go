@@ -95,7 +95,13 @@ func nameByContent(data []byte) string {
 	}
 }
 
-func parseFile(f file) ([]*unit, *Omission) {
+func parseFile(f file) (_ []*unit, fault *Omission) {
+	// The parser panics on some bytes that are not text, which must not end the service.
+	defer func() {
+		if cause := recover(); cause != nil {
+			fault = &Omission{File: f.name, Why: fmt.Sprintf("it cannot be parsed (%v); is it text?", cause)}
+		}
+	}()
 	if isProto(f.name) {
 		return parseSource(f)
 	}

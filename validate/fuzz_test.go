@@ -2,6 +2,7 @@ package validate_test
 
 import (
 	"bytes"
+	"encoding/json"
 	"math/rand/v2"
 	"testing"
 
@@ -25,7 +26,7 @@ func FuzzMessageJSON(f *testing.F) {
 		want, theirs := oracle.Encode(m, text)
 		switch {
 		case ours != nil:
-			if theirs == nil && !intendedRefusal(ours) {
+			if theirs == nil && !intendedRefusal(ours) && json.Valid(text) {
 				t.Fatalf("%s %s is refused: %v", m.Name, text, ours)
 			}
 		case theirs == nil:

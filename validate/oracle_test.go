@@ -23,6 +23,7 @@ var differences = []struct{ why, message, fields, says string }{
 	{"an enum number must be defined", "ScalarsRequest", `{"colour":9}`, "is not a value of"},
 	{"a bare integer from 2^53 up may have been rounded", "ScalarsRequest", `{"i64":9007199254740992}`, "write it as a string"},
 	{"a number must not round to zero", "ScalarsRequest", `{"single":1e-60}`, "would become 0"},
+	{"an exponent needs its digits, as in JSON", "ScalarsRequest", `{"i64":0E }`, "expecting digit"},
 	{"messages nest at most 100 deep", "TreeRequest", strings.Repeat(`{"child":`, 100) + "{}" + strings.Repeat("}", 100), "limit of 100"},
 	{"field names may differ in case, _ and -", "MapsRequest", `{"BY-TEXT":{}}`, ""},
 	{"so may enum values", "ScalarsRequest", `{"colour":"red"}`, ""},

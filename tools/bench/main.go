@@ -1,5 +1,5 @@
-// Command bench times Missive beside protojson with dynamicpb, in one run, on
-// the game's full definitions.
+// Command bench times Missive beside protojson with dynamicpb and the stock MCP
+// SDK, in one run, on the game's full definitions.
 package main
 
 import (
@@ -29,6 +29,8 @@ func main() {
 	table("Bytes to JSON", all,
 		func(s sample) { testkit.Must(s.message.AppendJSON(nil, s.payload)) },
 		func(s sample) { testkit.Must(oracle.Decode(s.message, s.payload)) })
+
+	service(*definitions)
 
 	ours, theirs := race(
 		func() { catalogue.New(testkit.Must(protocol.Load(*definitions))) },
