@@ -151,33 +151,33 @@ func TestWhatScriptsCanDo(t *testing.T) {
 
 func TestARunawayScriptIsStoppedAlone(t *testing.T) {
 	s := start(t)
-	runaways := map[string]string{
-		`for (;;) try { for (;;); } catch {}`:                                       "without waiting",
-		`for (;;) (7n ** 100000n).toString()`:                                       "without waiting",
-		`const a = []; (async () => { await sleep(1); for (;;) a.push({a: 1}) })()`: "64 MiB",
-		`for (;;) await null`:                                                       "without waiting",
-		`/(a+)+$/.test('a'.repeat(99) + 'b')`:                                       "without waiting",
-		`(function again() { again() })()`:                                          "main.js:1: the script's calls nest too deep",
-		`const a = []; for (;;) a.push(Array(1e5).fill())`:                          "64 MiB",
-		`let a = null; for (;;) a = {a, b: [1, 2, 3]}`:                              "64 MiB",
-		`JSON.parse('['.repeat(1e6))`:                                               "nest too deep",
+	// With little room left, memory runs out long before time does, on any machine.
+	const nearlyFull = `const held = new ArrayBuffer(63 << 20), a = []; `
+	for script, says := range map[string]string{
+		`(function again() { again() })()`:                                         "main.js:1: the script's calls nest too deep",
+		`JSON.parse('['.repeat(1e6))`:                                              "nest too deep",
+		`new ArrayBuffer(1e9)`:                                                     "64 MiB",
+		nearlyFull + `for (;;) try { a.push({a: 1}) } catch {}`:                    "64 MiB",
+		nearlyFull + `(async () => { await sleep(1); for (;;) a.push({a: 1}) })()`: "64 MiB",
+	} {
+		testkit.Contains(t, s.runs(script), "failed", says)
 	}
-	type play struct{ bot, started, says string }
-	var plays []play
-	for script, says := range runaways {
-		name := fmt.Sprint("b", len(plays))
+
+	started := map[string]string{}
+	for name, script := range map[string]string{
+		"loop":     `for (;;) try { for (;;); } catch {}`,
+		"promises": `for (;;) await null`,
+		"builtin":  `for (;;) (7n ** 30000n).toString()`,
+		"regexp":   `/(a+)+$/.test('a'.repeat(99) + 'b')`,
+	} {
 		s.does("POST /api/bots", fmt.Sprintf(`{"name":%q,"address":"sandbox"}`, name))
 		s.connect(name)
 		s.write(name, "main.js", script)
-		p := play{name, s.does("POST /api/bots/"+name+"/play", fmt.Sprintf(`{"package":%q}`, name)), says}
-		if says != "without waiting" { // these need the processor, or time stops them first
-			testkit.Contains(t, s.follow(p.bot, p.started), "failed", says)
-		}
-		plays = append(plays, p)
+		started[name] = s.does("POST /api/bots/"+name+"/play", fmt.Sprintf(`{"package":%q}`, name))
 	}
 	equal(t, s.runs(`await bot.ask('PingRequest')`), "finished")
-	for _, p := range plays {
-		testkit.Contains(t, s.follow(p.bot, p.started), "failed", p.says)
+	for bot, answer := range started {
+		testkit.Contains(t, s.follow(bot, answer), "failed", "without waiting")
 	}
 }
 
