@@ -115,7 +115,7 @@ var updates = map[string]func(*world, *news){
 		}
 	},
 	"FightStartingEvent":    func(w *world, _ *news) { w.fight = &fight{fighters: map[id]*fighter{}} },
-	"FightEndEvent":         func(w *world, _ *news) { w.fight = nil },
+	"FightEndEvent":         func(w *world, _ *news) { w.fight, w.actors = nil, nil }, // the server shows the map anew
 	"FightSynchronizeEvent": inFight((*fight).synchronize),
 	"GameActionFightEvent":  inFight((*fight).suffer),
 	"FightTurnEvent":        inFight(func(f *fight, n *news) { f.turn, f.player = f.turn+1, n.CharacterID }),
