@@ -116,11 +116,8 @@ func appendCells(cells []cell, header, row []string, separator rune) ([]cell, er
 			continue
 		}
 		c := typed(header[i], content)
-		if c.kind&(decimal|commaDecimal) != 0 && strings.ContainsAny(content, "eE") && strings.HasSuffix(strings.ToLower(c.column), "id") {
-			return nil, fmt.Errorf("a spreadsheet has rounded the id %s; format the column %s as text, and fill it again", content, c.column)
-		}
-		if c.kind&text != 0 && groupedNumber.MatchString(content) && strings.HasSuffix(strings.ToLower(c.column), "id") {
-			return nil, fmt.Errorf("the id %s has its digits grouped; save numbers with no grouping", content)
+		if err := checkID(c, content); err != nil {
+			return nil, err
 		}
 		// Those who separate by semicolons may group thousands by points.
 		if c.kind == decimal && separator == ';' && unsureNumber.MatchString(content) {
@@ -134,6 +131,18 @@ func appendCells(cells []cell, header, row []string, separator rune) ([]cell, er
 		}
 	}
 	return cells, nil
+}
+
+// checkID refuses an id that a spreadsheet has reformatted.
+func checkID(c cell, content string) error {
+	switch {
+	case !strings.HasSuffix(strings.ToLower(c.column), "id"):
+	case c.kind&(decimal|commaDecimal) != 0 && strings.ContainsAny(content, "eE"):
+		return fmt.Errorf("a spreadsheet has rounded the id %s; format the column %s as text, and fill it again", content, c.column)
+	case c.kind&text != 0 && groupedNumber.MatchString(content):
+		return fmt.Errorf("the id %s has its digits grouped; save numbers with no grouping", content)
+	}
+	return nil
 }
 
 func typed(column, content string) cell {

@@ -228,3 +228,14 @@ func TestEndlessAndHugeQueriesAreStoppedWhileOthersAreServed(t *testing.T) {
 	testkit.Contains(t, <-ended, "stopped after")
 	testkit.Contains(t, <-ended, "stopped after")
 }
+
+// The connections that read keep a copy of the schema, which must not go stale.
+func TestTheListOfTablesFollowsEachChange(t *testing.T) {
+	d := open(t)
+	listed := func() string { return fmt.Sprint(testkit.Must(d.Tables(t.Context()))) }
+	testkit.Lacks(t, listed(), "npcs")
+	d.load("npcs", "id\n1\n")
+	testkit.Contains(t, listed(), "{npcs 1 ")
+	testkit.Must(0, d.Drop(t.Context(), "npcs"))
+	testkit.Lacks(t, listed(), "npcs")
+}

@@ -49,8 +49,8 @@ func (d *Data) Import(ctx context.Context, name string, content io.Reader, progr
 	if err != nil {
 		return nil, refuse.As(refuse.Invalid, "nothing was imported: %v", err)
 	}
-	tables, err := d.Tables(ctx)
-	return slices.DeleteFunc(tables, func(t Table) bool { return !slices.Contains(written, t.Name) }), err
+	slices.Sort(written)
+	return d.counted(ctx, written)
 }
 
 func isOwn(table string) bool {
@@ -116,13 +116,12 @@ func (d *Data) write(ctx context.Context, attach string, change func(*sql.Tx) er
 
 // copyAttached takes rows alone, so that no view or trigger of the file ever runs.
 func copyAttached(ctx context.Context, tx *sql.Tx) (written []string, _ error) {
-	names, err := pairs(ctx, tx, `SELECT name, '' FROM upload.sqlite_schema WHERE `+ordinaryTables+
-		` AND name NOT IN (SELECT name FROM pragma_table_list WHERE schema = 'upload' AND type = 'shadow')`)
+	names, err := tableNames(ctx, tx, "upload")
 	if err == nil && names == nil {
 		err = errors.New("the SQLite file has no table; if a program has it open, close that first")
 	}
-	for _, pair := range names {
-		name, fill := pair[0], "CREATE TABLE main.%[1]s AS SELECT * FROM upload.%[1]s"
+	for _, name := range names {
+		fill := "CREATE TABLE main.%[1]s AS SELECT * FROM upload.%[1]s"
 		if written = append(written, name); strings.EqualFold(name, textsTable) {
 			fill = "DELETE FROM main.%[1]s WHERE language IN (SELECT language FROM upload.%[1]s); INSERT INTO main.%[1]s SELECT language, id, text FROM upload.%[1]s"
 		} else if isOwn(name) {

@@ -42,7 +42,8 @@ func (d *Data) Names(fields jsontext.Value) map[string]string {
 		return names
 	}
 	decoder := jsontext.NewDecoder(bytes.NewReader(fields))
-	for field := ""; len(names) < maxNames; {
+	var about []string // what idField makes of the last key
+	for len(names) < maxNames {
 		token, err := decoder.ReadToken()
 		if err != nil {
 			break
@@ -51,8 +52,8 @@ func (d *Data) Names(fields jsontext.Value) map[string]string {
 			continue
 		}
 		if in, count := decoder.StackIndex(decoder.StackDepth()); in == '{' && count%2 == 1 {
-			field = token.String()
-		} else if about := idField.FindStringSubmatch(field); about != nil {
+			about = idField.FindStringSubmatch(token.String())
+		} else if about != nil {
 			id, path := token.String(), pathOf(decoder.StackPointer())
 			if name := d.name(tableOf(about[1], path), id); name != "" {
 				names[path] = name

@@ -12,11 +12,7 @@ import (
 	"github.com/missive/missive/internal/refuse"
 )
 
-const (
-	textsTable = "language_texts"
-	// ordinaryTables is a condition on sqlite_schema.
-	ordinaryTables = `type = 'table' AND sql NOT LIKE 'CREATE VIRTUAL%' AND name NOT GLOB 'sqlite_*' AND name NOT GLOB 'missive_*'`
-)
+const textsTable = "language_texts"
 
 // Table describes a table.
 type Table struct {
@@ -25,20 +21,38 @@ type Table struct {
 	Columns catalogue.Fields `json:"columns" doc:"Each column's type."`
 }
 
+// tableNames lists the tables of "main" or of the attached "upload" that hold users' rows.
+func tableNames(ctx context.Context, db querier, schema string) (names []string, _ error) {
+	list, err := pairs(ctx, db, `SELECT name, type FROM pragma_table_list
+		WHERE schema = ? AND type = 'table' AND name NOT GLOB 'sqlite_*' AND name NOT GLOB 'missive_*' ORDER BY name`, schema)
+	for _, pair := range list {
+		names = append(names, pair[0])
+	}
+	return names, err
+}
+
 // Tables describes every table, by name.
-func (d *Data) Tables(ctx context.Context) (tables []Table, _ error) {
-	names, err := pairs(ctx, d.own, `SELECT name, '' FROM sqlite_schema WHERE `+ordinaryTables+` ORDER BY name`)
+func (d *Data) Tables(ctx context.Context) ([]Table, error) {
+	names, err := tableNames(ctx, d.own, "main")
+	if err != nil {
+		return nil, err
+	}
+	return d.counted(ctx, names)
+}
+
+// counted describes some tables, with their numbers of rows.
+func (d *Data) counted(ctx context.Context, names []string) (tables []Table, _ error) {
 	for _, name := range names {
-		table, err := describe(ctx, d.own, name[0])
+		table, err := describe(ctx, d.own, name)
 		if err == nil {
-			err = d.own.QueryRowContext(ctx, "SELECT count(*) FROM "+quoted(table.Name)).Scan(&table.Rows)
+			err = d.own.QueryRowContext(ctx, "SELECT count(*) FROM "+quoted(name)).Scan(&table.Rows)
 		}
 		if err != nil {
 			return nil, err
 		}
 		tables = append(tables, table)
 	}
-	return tables, err
+	return tables, nil
 }
 
 // describe returns a table with no columns when there is none of that name.
@@ -52,13 +66,13 @@ func describe(ctx context.Context, db querier, name string) (Table, error) {
 }
 
 func (d *Data) find(ctx context.Context, typed string) (Table, error) {
-	names, err := pairs(ctx, d.own, `SELECT name, '' FROM sqlite_schema WHERE `+ordinaryTables)
+	names, err := tableNames(ctx, d.own, "main")
 	if err != nil {
 		return Table{}, err
 	}
 	var known catalogue.Names[string]
 	for _, name := range names {
-		known.Add(name[0], name[0])
+		known.Add(name, name)
 	}
 	if found := known.Find(typed); len(found) == 1 {
 		return describe(ctx, d.own, found[0])
