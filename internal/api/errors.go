@@ -17,6 +17,7 @@ import (
 	"github.com/missive/missive/internal/config"
 	"github.com/missive/missive/internal/events"
 	"github.com/missive/missive/internal/refuse"
+	"github.com/missive/missive/internal/store"
 	"github.com/missive/missive/validate"
 )
 
@@ -38,6 +39,7 @@ var refusalStatuses = map[refuse.Reason]int{
 	refuse.Conflict:  http.StatusConflict,
 	refuse.Forbidden: http.StatusForbidden,
 	refuse.Upstream:  http.StatusBadGateway,
+	refuse.NoRoom:    http.StatusInsufficientStorage,
 }
 
 // problem is the one place where an error gets its status.
@@ -49,6 +51,10 @@ func (s *server) problem(err error) error {
 		var problems messageProblems
 		problems.add("body", bad)
 		return problems.err()
+	}
+	if store.IsDiskFull(err) {
+		s.Log.Error("The disk refused a write", zap.Error(err))
+		err = store.ErrDiskFull
 	}
 	if refusal, ok := errors.AsType[*refuse.Error](err); ok {
 		return huma.NewError(refusalStatuses[refusal.Reason], err.Error())

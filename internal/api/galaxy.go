@@ -6,6 +6,7 @@ import (
 	"github.com/missive/missive/internal/config"
 	"github.com/missive/missive/internal/events"
 	"github.com/missive/missive/internal/galaxy"
+	"github.com/missive/missive/internal/library"
 	"github.com/missive/missive/mcp"
 )
 
@@ -53,7 +54,10 @@ func (s *server) addGalaxy() {
 		index, err := fetch(ctx)
 		releases, next := page(index.Latest(q.Search), &paging{q.Cursor, q.Limit}, func(r galaxy.Release) string { return r.Name })
 		return offeredList{each(releases, func(r galaxy.Release) offeredPackage {
-			stored, _ := s.Library.Read(r.Name) // most are not installed
+			var stored library.Stored
+			if s.Library.Has(r.Name) {
+				stored, _ = s.Library.Read(r.Name) // only all its files tell whether it was edited
+			}
 			installed := showPackage(r.Name, stored.Files).Version
 			return offeredPackage{r.Name, r.Version, r.Description, installed, stored.Files != nil && r.Newer(installed), galaxy.Edited(stored)}
 		}), next}, err

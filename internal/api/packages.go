@@ -16,7 +16,7 @@ type packageInfo struct {
 	Name string `json:"name"`
 	library.Manifest
 	Paths []string `json:"paths,omitempty"`
-	Error string   `json:"error,omitempty" doc:"What is wrong with its folder or its manifest."`
+	Error string   `json:"error,omitempty" doc:"What is wrong with its manifest."`
 }
 
 type packageList struct {
@@ -63,12 +63,9 @@ func (s *server) addPackages() {
 		names, err := s.Library.Names()
 		names, next := page(names, q, func(name string) string { return name })
 		return packageList{each(names, func(name string) packageInfo {
-			stored, err := s.Library.Read(name)
-			info := showPackage(name, stored.Files)
-			if info.Paths, info.Settings = nil, nil; err != nil {
-				info.Error = err.Error()
-			}
-			return info
+			manifest, err := s.Library.Manifest(name)
+			manifest.Settings = nil
+			return packageInfo{Name: name, Manifest: manifest, Error: errorText(err)}
 		}), next}, err
 	})
 
@@ -83,7 +80,8 @@ func (s *server) addPackages() {
 			"await bot.waitFor(names, {timeout, where}), which give {name, fields}; bot.on(names, handler); await bot.move(cell); " +
 			"bot.state, like get-bot; await sleep(ms); log(...); settings.",
 	}, func(_ context.Context, in *struct{ Body packageWrite }) (packageInfo, error) {
-		files, err := s.Library.Change(in.Body.Name, in.Body.apply)
+		discarded := slices.AppendSeq(slices.Clone(in.Body.Remove), maps.Keys(in.Body.Files))
+		files, err := s.Library.Change(in.Body.Name, discarded, in.Body.apply)
 		return showPackage(in.Body.Name, files), err
 	})
 

@@ -11,10 +11,10 @@ import (
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
-	"github.com/natefinch/atomic"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
+	"github.com/missive/missive/internal/store"
 	"github.com/missive/missive/validate"
 )
 
@@ -77,9 +77,5 @@ func (f file) write(path string) error {
 	if err != nil {
 		return err
 	}
-	// It holds secrets, and a replaced file keeps its mode.
-	if err := os.Chmod(path, 0o600); err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return err
-	}
-	return atomic.WriteFile(path, bytes.NewReader(append(text, '\n')))
+	return store.ReplaceFile(path, append(text, '\n'), 0o600) // it holds secrets
 }

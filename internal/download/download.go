@@ -16,6 +16,7 @@ import (
 
 	"github.com/missive/missive/internal/events"
 	"github.com/missive/missive/internal/refuse"
+	"github.com/missive/missive/internal/store"
 )
 
 const (
@@ -95,7 +96,7 @@ func (d *Downloader) Start(name, address string, maxBytes int64, use func([]byte
 			tell()
 		})
 		if err == nil {
-			progress.Bytes, err = int64(len(data)), use(data)
+			progress.Bytes, err = int64(len(data)), store.Explain(use(data))
 		}
 		<-d.slots
 		progress.Done, progress.Err = true, err

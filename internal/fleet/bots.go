@@ -106,15 +106,19 @@ func (f *Fleet) saveOnline(name string, online bool) error {
 // DeleteBot disconnects a bot and removes it, with its events.
 func (f *Fleet) DeleteBot(name string) error {
 	return f.control(name, func(bot *Bot) error {
-		bot.Disconnect()
 		f.changing.Lock()
 		defer f.changing.Unlock()
-		return f.commit(func() {
-			bot.gone = true
-			delete(f.bots, name)
-			delete(f.records.Bots, name)
-			f.options.Events.Forget(name)
-		}, store.Bot{Name: name}.Delete())
+		if err := f.options.Store.Save(store.Bot{Name: name}.Delete()); err != nil {
+			return err
+		}
+		bot.Disconnect() // only now, so that a refusal leaves it as it was
+		f.mu.Lock()
+		defer f.mu.Unlock()
+		bot.gone = true
+		delete(f.bots, name)
+		delete(f.records.Bots, name)
+		f.options.Events.Forget(name)
+		return nil
 	})
 }
 

@@ -21,6 +21,7 @@ import (
 	"github.com/missive/missive/internal/library"
 	"github.com/missive/missive/internal/refuse"
 	"github.com/missive/missive/internal/script"
+	"github.com/missive/missive/internal/store"
 )
 
 const (
@@ -148,12 +149,12 @@ func Build(from, to string) (Index, error) {
 	text, err := json.Marshal(index, jsontext.WithIndent("  "))
 	err = errors.Join(err, os.MkdirAll(to, 0o755))
 	for name, archive := range written {
-		err = errors.Join(err, os.WriteFile(filepath.Join(to, name), archive, 0o644))
+		err = errors.Join(err, store.ReplaceFile(filepath.Join(to, name), archive, 0o644))
 	}
 	if err != nil {
 		return index, err
 	}
-	return index, os.WriteFile(filepath.Join(to, indexName), append(text, '\n'), 0o644)
+	return index, store.ReplaceFile(filepath.Join(to, indexName), append(text, '\n'), 0o644)
 }
 
 func holdsScript(folder string) bool {

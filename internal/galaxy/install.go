@@ -20,7 +20,10 @@ func Edited(stored library.Stored) bool {
 // backup names the copy.
 func Install(to *library.Library, downloads *download.Downloader, release Release, replace bool) (backup string, err error) {
 	errEdited := refuse.As(refuse.Conflict, "the package %s has changes of its own; give replace to install over it, which keeps a copy of it", release.Name)
-	before, _ := to.Read(release.Name) // a failure shows again when it is changed
+	before, err := to.Read(release.Name)
+	if err != nil && to.Has(release.Name) { // its copy would lack files
+		return "", err
+	}
 	if Edited(before) {
 		if !replace {
 			return "", errEdited
@@ -43,7 +46,7 @@ func Install(to *library.Library, downloads *download.Downloader, release Releas
 		if err != nil {
 			return err
 		}
-		_, err = to.Change(release.Name, func(now library.Stored) (library.Stored, error) {
+		_, err = to.Change(release.Name, nil, func(now library.Stored) (library.Stored, error) {
 			if Edited(now) && now.Files.Digest() != before.Files.Digest() { // during the download
 				return now, errEdited
 			}

@@ -12,6 +12,7 @@ import (
 	"net/url"
 	"os"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 	"sync"
@@ -20,6 +21,8 @@ import (
 	"golang.org/x/text/unicode/norm"
 	"modernc.org/sqlite"
 	sqlite3 "modernc.org/sqlite/lib"
+
+	"github.com/missive/missive/internal/store"
 )
 
 const (
@@ -82,27 +85,38 @@ func address(path, options string) string {
 func Open(ctx context.Context, folder string) (*Data, error) {
 	path := filepath.Join(folder, databaseName)
 	d := &Data{folder: folder}
-	if err := d.open(ctx, path); err != nil {
-		return nil, errors.Join(fmt.Errorf("cannot open %s: %w", path, err), d.Close())
+	err := d.open(ctx, path, "")
+	if store.IsDiskFull(err) && runtime.GOOS != "windows" && d.Close() == nil {
+		// This keeps the log's index in memory, which shuts other programs out of the file.
+		err = d.open(ctx, path, "&vfs=unix-excl")
 	}
+	if err != nil {
+		return nil, errors.Join(fmt.Errorf("cannot open %s: %w", path, store.Explain(err)), d.Close())
+	}
+	d.emptyLog()
 	return d, nil
 }
 
-func (d *Data) open(ctx context.Context, path string) error {
+// emptyLog gives back the room of the write-ahead log, which an import that failed may have filled the disk with.
+func (d *Data) emptyLog() {
+	_, _ = d.writer.Exec("PRAGMA wal_checkpoint(TRUNCATE)") // the log stays valid, and the next write tries again
+}
+
+func (d *Data) open(ctx context.Context, path, moreOptions string) error {
 	file, err := os.OpenFile(path, os.O_CREATE|os.O_RDWR, 0o600) // SQLite would let all read it
 	if err != nil {
 		return err
 	}
 	err = errors.Join(file.Close(), os.RemoveAll(filepath.Join(d.folder, uploadName)))
 	connect := func(most int, options string) *sql.DB {
-		db, failure := sql.Open("sqlite", address(path, "_defensive=1&_dqs=0&_pragma=busy_timeout(5000)&_pragma=trusted_schema(0)&"+options))
+		db, failure := sql.Open("sqlite", address(path, "_defensive=1&_dqs=0&_pragma=busy_timeout(5000)&_pragma=trusted_schema(0)&"+options+moreOptions))
 		if err = errors.Join(err, failure); failure == nil {
 			db.SetMaxOpenConns(most)
 		}
 		return db
 	}
 	// With a write-ahead log, queries see the old tables all through an import.
-	d.writer = connect(1, "_pragma=journal_mode(WAL)&_pragma=journal_size_limit(1000000)&_pragma=synchronous(FULL)")
+	d.writer = connect(1, "_pragma=journal_mode(WAL)&_pragma=synchronous(FULL)")
 	d.readers, d.own = connect(maxQueries, "mode=ro"), connect(2, "mode=ro")
 	var stored int
 	if err == nil {

@@ -14,6 +14,7 @@ import (
 	"strings"
 
 	"github.com/missive/missive/internal/refuse"
+	"github.com/missive/missive/internal/store"
 )
 
 // MaxFileBytes bounds a file to import.
@@ -46,7 +47,9 @@ func (d *Data) Import(ctx context.Context, name string, content io.Reader, progr
 	if err == nil {
 		written, err = d.load(ctx, source{ctx, upload, size, name, progress})
 	}
-	if err != nil {
+	if store.IsDiskFull(err) {
+		return nil, fmt.Errorf("nothing was imported: %w", store.ErrDiskFull)
+	} else if err != nil {
 		return nil, refuse.As(refuse.Invalid, "nothing was imported: %v", err)
 	}
 	slices.Sort(written)
@@ -91,6 +94,7 @@ func (d *Data) load(ctx context.Context, file source) (written []string, err err
 
 // write makes a change in one transaction, with a database attached as "upload" if one is named.
 func (d *Data) write(ctx context.Context, attach string, change func(*sql.Tx) error) error {
+	defer d.emptyLog()
 	defer d.names.forget()
 	return withLimits(ctx, d.writer, func(conn *sql.Conn) (err error) {
 		if attach != "" {

@@ -2,19 +2,23 @@ package library
 
 import (
 	"errors"
+	"fmt"
 	"io"
 	"io/fs"
+	"maps"
 	"os"
 	"path"
+	"slices"
 	"strings"
 
 	"github.com/missive/missive/internal/refuse"
+	"github.com/missive/missive/internal/store"
 )
 
 // A package is written whole beside the old one, and the two change places. So
 // after a crash there is the old package or the new, and never a mix.
 const (
-	newPrefix  = ".new-"
+	newPrefix  = store.StagedPrefix
 	oldPrefix  = ".old-"
 	gonePrefix = ".gone-"
 )
@@ -37,15 +41,30 @@ func walk(folder fs.FS, visit func(name string, isPart bool) error) error {
 }
 
 // ReadFolder reads a package from a folder. It passes over links and hidden files.
-func ReadFolder(folder fs.FS) (Files, error) {
-	found := collector{files: Files{}}
+func ReadFolder(folder fs.FS) (Files, error) { return readFolder(folder, nil) }
+
+// readFolder gives the discarded files as empty, and does not hold them to the limits.
+func readFolder(folder fs.FS, discarded []string) (Files, error) {
+	found, unread := collector{files: Files{}}, Files{}
 	err := walk(folder, func(name string, isPart bool) error {
-		if !isPart {
-			return nil
+		switch {
+		case !isPart:
+		case slices.Contains(discarded, name):
+			unread[name] = []byte{}
+		default:
+			return found.addFrom(folder, name)
 		}
-		return found.add(name, func() (io.ReadCloser, error) { return folder.Open(name) })
+		return nil
 	})
+	maps.Copy(found.files, unread)
 	return found.files, err
+}
+
+func (c *collector) addFrom(folder fs.FS, name string) error {
+	if err := c.add(name, func() (io.ReadCloser, error) { return folder.Open(name) }); err != nil {
+		return fmt.Errorf("cannot read %s: %w", name, err)
+	}
+	return nil
 }
 
 func (l *Library) folder(name string) fs.FS {
@@ -74,7 +93,16 @@ func (l *Library) swapIn(name string, files Files) error {
 	if err == nil {
 		err = l.root.Rename(newPrefix+name, name)
 	}
-	return errors.Join(err, l.settle(name))
+	return l.conclude(name, err)
+}
+
+// conclude tidies up after a write. One that is in place has succeeded, even
+// if the tidying must wait for the next write or the next start.
+func (l *Library) conclude(name string, failure error) error {
+	if err := l.settle(name); failure != nil {
+		return errors.Join(failure, err)
+	}
+	return nil
 }
 
 // refuseClash keeps a write from taking the place of something that is no part of the package.

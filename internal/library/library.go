@@ -4,6 +4,7 @@ package library
 
 import (
 	"bytes"
+	"cmp"
 	"embed"
 	"errors"
 	"fmt"
@@ -17,6 +18,7 @@ import (
 
 	"github.com/missive/missive/catalogue"
 	"github.com/missive/missive/internal/refuse"
+	"github.com/missive/missive/internal/store"
 )
 
 const (
@@ -59,7 +61,7 @@ func Open(dataFolder string) (*Library, error) {
 			err = os.Rename(staged, folder)
 		}
 		if err != nil {
-			return nil, fmt.Errorf("cannot make %s: %w", folder, err)
+			return nil, fmt.Errorf("cannot make %s: %w", folder, store.Explain(err))
 		}
 	}
 	return Peek(dataFolder)
@@ -119,45 +121,76 @@ const originName = ".origin"
 func (l *Library) Read(name string) (Stored, error) {
 	l.mu.RLock()
 	defer l.mu.RUnlock()
+	if l.has(name) {
+		return l.read(name, nil)
+	}
 	names, err := l.names()
-	if err != nil {
-		return Stored{}, err
+	var known catalogue.Names[bool]
+	for _, other := range names {
+		known.Add(other, true)
 	}
-	if !slices.Contains(names, name) {
-		var known catalogue.Names[bool]
-		for _, other := range names {
-			known.Add(other, true)
-		}
-		return Stored{}, refuse.As(refuse.NotFound, "package not found; %s", known.Advise(name))
-	}
-	return l.read(name)
+	return Stored{}, cmp.Or(err, refuse.As(refuse.NotFound, "package not found; %s", known.Advise(name)))
 }
 
-func (l *Library) read(name string) (Stored, error) {
-	files, err := ReadFolder(l.folder(name))
+// Has reports whether there is a package of a name.
+func (l *Library) Has(name string) bool {
+	l.mu.RLock()
+	defer l.mu.RUnlock()
+	return l.has(name)
+}
+
+func (l *Library) has(name string) bool {
+	info, err := l.root.Lstat(name)
+	return err == nil && info.IsDir() && BadName(name) == nil
+}
+
+// Manifest reads a package's manifest alone.
+func (l *Library) Manifest(name string) (Manifest, error) {
+	l.mu.RLock()
+	defer l.mu.RUnlock()
+	var found collector
+	if info, err := l.root.Lstat(name + "/" + manifestName); err == nil && info.Mode().IsRegular() && l.has(name) {
+		if err := found.addFrom(l.folder(name), manifestName); err != nil {
+			return Manifest{}, err
+		}
+	}
+	return found.files.Manifest()
+}
+
+func (l *Library) read(name string, discarded []string) (Stored, error) {
+	files, err := readFolder(l.folder(name), discarded)
 	origin, _ := l.root.ReadFile(name + "/" + originName) // most packages have none
 	return Stored{files, string(origin)}, err
 }
 
 // Change gives a package, which may not exist yet, the files that change returns: all of them or none.
-func (l *Library) Change(name string, change func(Stored) (Stored, error)) (Files, error) {
+// The files that it is going to discard are not read, so that a package that has grown too large can be mended.
+func (l *Library) Change(name string, discarded []string, change func(Stored) (Stored, error)) (Files, error) {
+	return l.write(name, func(exists bool) (stored Stored, err error) {
+		if exists {
+			if stored, err = l.read(name, discarded); err != nil {
+				return stored, err
+			}
+		}
+		return change(stored)
+	})
+}
+
+func (l *Library) write(name string, content func(exists bool) (Stored, error)) (Files, error) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	names, err := l.names()
-	var stored Stored
+	exists := slices.Contains(names, name)
 	switch twin := slices.IndexFunc(names, func(other string) bool { return strings.EqualFold(other, name) }); {
-	case err != nil:
-	case slices.Contains(names, name):
-		stored, err = l.read(name)
+	case err != nil || exists:
 	case twin >= 0:
 		err = refuse.As(refuse.Conflict, "the package %s already exists, and names cannot differ by letter case alone", names[twin])
 	default:
-		if err = BadName(name); err == nil {
-			err = refuse.BadNewName("file", name, l.exists(name), len(names), maxPackages)
-		}
+		err = cmp.Or(BadName(name), refuse.BadNewName("file", name, l.exists(name), len(names), maxPackages))
 	}
+	var stored Stored
 	if err == nil {
-		stored, err = change(stored)
+		stored, err = content(exists)
 	}
 	if err == nil {
 		err = stored.Files.Check()
@@ -174,9 +207,9 @@ func (l *Library) Change(name string, change func(Stored) (Stored, error)) (File
 
 // Add stores a new package. One of that name is refused unless it is to be replaced.
 func (l *Library) Add(name string, files Files, replace bool) error {
-	_, err := l.Change(name, func(old Stored) (Stored, error) {
-		if old.Files != nil && !replace {
-			return old, refuse.As(refuse.Conflict, "the package %s already exists; choose another name, or give replace", name)
+	_, err := l.write(name, func(exists bool) (Stored, error) {
+		if exists && !replace {
+			return Stored{}, refuse.As(refuse.Conflict, "the package %s already exists; choose another name, or give replace", name)
 		}
 		return Stored{Files: files}, nil
 	})
@@ -202,7 +235,10 @@ func (l *Library) Delete(name string) error {
 	} else if !slices.Contains(names, name) {
 		return refuse.As(refuse.NotFound, "package not found")
 	}
-	return errors.Join(l.settle(name), l.root.Rename(name, gonePrefix+name), l.settle(name))
+	if err := l.settle(name); err != nil { // or an older one would take its place
+		return err
+	}
+	return l.conclude(name, l.root.Rename(name, gonePrefix+name))
 }
 
 // Equip writes what lets an editor complete names and fields in every package.
@@ -211,10 +247,10 @@ func (l *Library) Equip(typings []byte) error {
 	defer l.mu.Unlock()
 	var err error
 	if !l.exists(projectName) {
-		err = l.root.WriteFile(projectName, []byte(project), 0o600)
+		err = store.ReplaceFile(filepath.Join(l.root.Name(), projectName), []byte(project), 0o600)
 	}
 	if old, _ := l.root.ReadFile(typingsName); !bytes.Equal(old, typings) {
-		err = errors.Join(err, l.root.WriteFile(typingsName, typings, 0o600))
+		err = errors.Join(err, store.ReplaceFile(filepath.Join(l.root.Name(), typingsName), typings, 0o600))
 	}
 	return err
 }

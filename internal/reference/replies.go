@@ -73,18 +73,25 @@ func (r *Replies) count(request *protocol.Message, reply string) {
 	r.unsaved[name] = true
 }
 
-// Save stores the counts that have changed.
+// Save stores the counts that have changed. Those that it cannot store wait for the next time.
 func (r *Replies) Save() error {
 	var writes []store.Write
 	r.mu.Lock()
-	for request := range r.unsaved {
+	saving := r.unsaved
+	for request := range saving {
 		for reply, count := range r.counts[request] {
 			writes = append(writes, store.ReplyCount{Request: request, Reply: reply, Count: count}.Put())
 		}
 	}
-	clear(r.unsaved)
+	r.unsaved = map[string]bool{}
 	r.mu.Unlock()
-	return r.store.Save(writes...)
+	err := r.store.Save(writes...)
+	if err != nil {
+		r.mu.Lock()
+		defer r.mu.Unlock()
+		maps.Copy(r.unsaved, saving)
+	}
+	return err
 }
 
 // Follower returns what takes one bot's traffic.

@@ -18,6 +18,8 @@ const (
 	Forbidden
 	// Upstream is for a server that Missive asked in turn, and that failed.
 	Upstream
+	// NoRoom is for a write that the disk did not take.
+	NoRoom
 )
 
 // Error is a refusal, in words for whoever asked.

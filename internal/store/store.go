@@ -1,4 +1,4 @@
-// Package store keeps accounts, proxies and bots in SQLite, in the data folder.
+// Package store holds the data folder, and keeps the service's records there in SQLite.
 // A write that has returned is on disk.
 package store
 
@@ -46,9 +46,10 @@ func Open(ctx context.Context, folder string) (*Store, error) {
 	} else if !locked {
 		return nil, fmt.Errorf("%w %s; stop it, or choose another folder with --data", ErrInUse, folder)
 	}
+	removeStaged(folder)
 	path := filepath.Join(folder, databaseName)
 	if err := s.open(ctx, path); err != nil {
-		return nil, errors.Join(fmt.Errorf("cannot open %s: %w", path, err), s.Close())
+		return nil, errors.Join(fmt.Errorf("cannot open %s: %w", path, Explain(err)), s.Close())
 	}
 	return s, nil
 }

@@ -1,0 +1,36 @@
+package store
+
+import (
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+)
+
+// StagedPrefix marks a file or a folder that is not yet whole.
+const StagedPrefix = ".new-"
+
+// ReplaceFile leaves the old file or the new, whatever happens. Calls for one path must not overlap.
+func ReplaceFile(path string, content []byte, mode fs.FileMode) error {
+	staged := filepath.Join(filepath.Dir(path), StagedPrefix+filepath.Base(path))
+	file, err := os.OpenFile(staged, os.O_CREATE|os.O_WRONLY|os.O_TRUNC, mode)
+	if err != nil {
+		return err
+	}
+	_, err = file.Write(content)
+	if err = errors.Join(err, file.Sync(), file.Close()); err == nil {
+		err = os.Rename(staged, path)
+	}
+	if err != nil {
+		return errors.Join(err, os.Remove(staged))
+	}
+	return nil
+}
+
+// removeStaged clears what a crash has left of such writes.
+func removeStaged(folder string) {
+	left, _ := fs.Glob(os.DirFS(folder), StagedPrefix+"*")
+	for _, name := range left {
+		_ = os.RemoveAll(filepath.Join(folder, name)) // one that stays does no harm
+	}
+}
