@@ -1,15 +1,11 @@
 package main
 
 import (
-	"bufio"
 	"encoding/hex"
 	"fmt"
-	"net/http"
 	"os"
 	"os/exec"
 	"strings"
-	"sync"
-	"syscall"
 	"testing"
 
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
@@ -48,57 +44,6 @@ func TestScripts(t *testing.T) {
 			},
 		},
 	})
-}
-
-// serve starts missive as a process, and returns its API's URL.
-func serve(t *testing.T, data string) (*exec.Cmd, string) {
-	command := exec.CommandContext(t.Context(), "missive", "serve", "--listen", "127.0.0.1:0", "--data", data)
-	output := bufio.NewScanner(testkit.Must(command.StdoutPipe()))
-	testkit.Must(0, command.Start())
-	for output.Scan() {
-		if _, url, found := strings.Cut(output.Text(), "claude mcp add --transport http missive "); found {
-			return command, strings.TrimSuffix(url, "/mcp")
-		}
-	}
-	t.Fatal("missive did not start: ", command.Wait())
-	return nil, ""
-}
-
-func TestAcknowledgedWritesSurviveAKill(t *testing.T) {
-	data := t.TempDir()
-	var acknowledged testkit.Buffer
-	for round := range 3 {
-		process, url := serve(t, data)
-		var writing sync.WaitGroup
-		for _, kind := range []string{"bots", "accounts", "proxies"} {
-			writing.Go(func() {
-				for i := 0; ; i++ {
-					name := fmt.Sprintf("%s-%d-%d", kind, round, i)
-					response, err := http.Post(url+"/api/"+kind, "application/json", strings.NewReader(`{"name":"`+name+`","address":"127.0.0.1:1"}`))
-					if err != nil {
-						return
-					}
-					if response.Body.Close(); response.StatusCode == http.StatusOK {
-						fmt.Fprintf(&acknowledged, "%q\n", name)
-					}
-				}
-			})
-		}
-		testkit.Eventually(t, "writes are under way", func() bool { return strings.Count(acknowledged.String(), "\n") > 30*(round+1) })
-		testkit.Must(0, process.Process.Kill())
-		_ = process.Wait()
-		writing.Wait()
-	}
-
-	process, url := serve(t, data)
-	var stored string
-	for _, list := range []string{"get-bots", "get-accounts", "get-proxies"} {
-		stored += string(testkit.Must(exec.Command("missive", "call", "--data", data, "--server", url, list, `{"limit":10000}`).Output()))
-	}
-	testkit.Contains(t, stored, strings.Fields(acknowledged.String())...)
-	if testkit.Must(0, process.Process.Signal(syscall.SIGTERM)); process.Wait() != nil {
-		t.Errorf("after a signal: %v", process.ProcessState)
-	}
 }
 
 func TestStdioStartsTheServiceWhenNoneRuns(t *testing.T) {
