@@ -56,6 +56,21 @@ export function fill(element, ...children) {
   return element;
 }
 
+/**
+ * Like fill, but children that stay are left alone, so that they keep their focus, selection and clicks.
+ * @param {Element} element
+ * @param {Element[]} children
+ */
+export function arrange(element, children) {
+  const wanted = new Set(children);
+  for (const old of [...element.children]) if (!wanted.has(old)) old.remove();
+  let next = element.firstElementChild;
+  for (const child of children) {
+    if (child === next) next = next.nextElementSibling;
+    else element.insertBefore(child, next);
+  }
+}
+
 /** @param {string[]} path */
 export function address(path) {
   return `#/${path.map(encodeURIComponent).join('/')}`;

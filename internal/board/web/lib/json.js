@@ -12,12 +12,27 @@ const raw = /** @type {{rawJSON?: (text: string) => RawNumber, isRawJSON?: (valu
  * @returns {any}
  */
 export function parse(text) {
+  // A reviver makes parsing many times slower, and most texts have no such number.
+  const plain = JSON.parse(text);
+  if (JSON.stringify(plain) === text.trim()) return plain;
   /** @type {(key: string, value: unknown, context?: {source: string}) => unknown} */
   const keepDigits = (_, value, context) =>
     typeof value === 'number' && context && raw.rawJSON && String(value) !== context.source
       ? raw.rawJSON(context.source)
       : value;
   return JSON.parse(text, keepDigits);
+}
+
+/**
+ * @param {string} text
+ * @param {unknown} otherwise What to give for text that is not JSON.
+ */
+export function parseOr(text, otherwise) {
+  try {
+    return parse(text);
+  } catch {
+    return otherwise;
+  }
 }
 
 /**

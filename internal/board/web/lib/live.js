@@ -1,6 +1,6 @@
+import { toast } from '../parts/toast.js';
 import { url } from './api.js';
 import { parse } from './json.js';
-import { toast } from '../parts/toast.js';
 
 /** @import { LogEvent } from './types.js' */
 

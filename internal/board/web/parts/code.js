@@ -3,19 +3,24 @@ import { isObject, pretty } from '../lib/json.js';
 import { button, toast } from './toast.js';
 
 const token = /("(?:[^"\\]|\\.)*":?|-?\d[\d.eE+-]*|true|false|null)/;
-const longestColoured = 100_000;
+// Laying out more than this would freeze the page.
+const longestShown = 30_000;
 
 /**
  * The path of each line's value, in a value's pretty text.
- * @type {(value: unknown, path: string) => string[]}
+ * @param {unknown} value
+ * @param {string} path
+ * @returns {Generator<string, void>}
  */
-function linePaths(value, path) {
-  const members = Array.isArray(value)
-    ? value.flatMap((item, i) => linePaths(item, `${path}[${i}]`))
-    : Object.entries(isObject(value) ? value : {}).flatMap(([key, item]) =>
-        linePaths(item, /^-?\d+$/.test(key) ? `${path}[${key}]` : path ? `${path}.${key}` : key),
-      );
-  return members.length > 0 ? ['', ...members, ''] : [path];
+function* linePaths(value, path) {
+  const members = Array.isArray(value) ? value : Object.entries(isObject(value) ? value : {});
+  if (members.length === 0) return yield path;
+  yield '';
+  for (const [i, member] of members.entries()) {
+    const [key, item] = Array.isArray(value) ? [i, member] : member;
+    yield* linePaths(item, /^-?\d+$/.test(key) ? `${path}[${key}]` : path ? `${path}.${key}` : key);
+  }
+  yield '';
 }
 
 /** @param {string} text */
@@ -28,26 +33,35 @@ function coloured(text) {
 }
 
 /**
+ * Text of any length. Of a long one the start is shown, and the whole can be downloaded.
+ * @param {string} text
+ * @param {(shown: string) => import('../lib/dom.js').Child[]} [paint]
+ */
+export function textBlock(text, paint = (shown) => [shown]) {
+  const block = h('pre.code', { tabindex: 0 }, paint(text.slice(0, longestShown)));
+  if (text.length <= longestShown) return block;
+  const download = () => {
+    const href = URL.createObjectURL(new Blob([text]));
+    h('a', { href, download: 'message.txt' }).click();
+    URL.revokeObjectURL(href);
+  };
+  const note = h('span.muted', {}, `This is the start of ${text.length.toLocaleString('en')} characters.`);
+  return h('div.stack', {}, block, h('div.row', {}, note, button('Download all', download)));
+}
+
+/**
  * JSON, coloured.
  * @param {unknown} value
  * @param {Record<string, string>} [names] What to show beside the values at some paths.
  */
-export function jsonBlock(value, names) {
-  const text = pretty(value);
-  const paint = text.length > longestColoured ? (/** @type {string} */ plain) => [plain] : coloured;
-  if (!names) return h('pre.code', { tabindex: 0 }, paint(text));
+export function jsonBlock(value, names = {}) {
   const meanings = new Map(Object.entries(names));
   const paths = linePaths(value, '');
-  return h(
-    'pre.code',
-    { tabindex: 0 },
-    text
-      .split('\n')
-      .flatMap((line, i) => [
-        ...paint(line),
-        meanings.has(paths[i]) && h('span.meaning', {}, meanings.get(paths[i])),
-        '\n',
-      ]),
+  return textBlock(pretty(value), (shown) =>
+    shown.split('\n').flatMap((line) => {
+      const meaning = meanings.get(paths.next().value ?? '');
+      return [...coloured(line), meaning && h('span.meaning', {}, meaning), '\n'];
+    }),
   );
 }
 

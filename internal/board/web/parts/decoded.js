@@ -1,5 +1,5 @@
 import { badge, failure, h, link } from '../lib/dom.js';
-import { jsonBlock } from './code.js';
+import { jsonBlock, textBlock } from './code.js';
 
 /** @import { Decoded } from '../lib/types.js' */
 
@@ -12,7 +12,7 @@ export function decodedBody({ fields, payloadHex, raw, names, error }) {
     'div.stack',
     {},
     error && failure(error),
-    fields ? jsonBlock(fields, names) : h('pre.code', {}, payloadHex || 'No payload.'),
+    fields ? jsonBlock(fields, names) : textBlock(payloadHex || 'No payload.'),
     raw && jsonBlock(raw),
   );
 }

@@ -1,6 +1,6 @@
 import { post, Refusal } from '../lib/api.js';
 import { empty, fill, h } from '../lib/dom.js';
-import { isObject, parse, pretty } from '../lib/json.js';
+import { isObject, parse, parseOr, pretty } from '../lib/json.js';
 import { coalesce } from '../lib/live.js';
 import { copyable } from './code.js';
 import { fieldsForm } from './fields-form.js';
@@ -28,37 +28,38 @@ export function messageEditor(entry, initial, exports) {
   const bytesPanel = h('div.stack');
   const exportPanel = h('div.stack');
   const status = h('div.status', { role: 'status' });
-  const views = tabs('Views of the message', {
-    Form: formPanel,
-    JSON: h('div', {}, text),
-    Bytes: bytesPanel,
-    Copy: exportPanel,
-  });
+  const views = tabs(
+    'Views of the message',
+    { Form: formPanel, JSON: h('div', {}, text), Bytes: bytesPanel, Copy: exportPanel },
+    (title) => title === 'Form' && catchUpForm(),
+  );
 
   let form = fieldsForm(entry, {});
   /** @type {Map<string, HTMLElement>} */
   let slots = new Map();
-  let typedAsJSON = false;
+  /** @type {{understood?: unknown} | undefined} Set while the form is behind the JSON: a large one is slow to draw. */
+  let typed;
 
   /** @param {unknown} values */
   const drawForm = (values) => {
     if (isObject(values)) fill(formPanel, (form = fieldsForm(entry, values)).element);
     else fill(formPanel, empty('The form comes back once the JSON is a whole object.'));
-    return form.read('', (slots = new Map()));
+    form.read('', (slots = new Map()));
   };
   const fromForm = () => {
-    typedAsJSON = false;
+    typed = undefined;
     text.value = pretty(form.read('', (slots = new Map())));
     return check();
   };
   const fromText = () => {
-    typedAsJSON = true;
-    try {
-      drawForm(parse(text.value));
-    } catch {
-      drawForm(undefined);
-    }
+    typed = {};
     return check();
+  };
+  const catchUpForm = () => {
+    if (!typed) return;
+    drawForm(typed.understood ?? parseOr(text.value, undefined));
+    typed = undefined;
+    void check();
   };
 
   /**
@@ -100,7 +101,7 @@ export function messageEditor(entry, initial, exports) {
       return;
     }
     // The form knows only the plain spellings, and the server has just given them.
-    if (typedAsJSON && formPanel.hidden) drawForm(answer.fields);
+    if (typed) typed.understood = answer.fields;
     showProblems([]);
     fill(bytesPanel, hexBlock('Payload', answer.payloadHex), answer.frameHex && hexBlock('Frame', answer.frameHex));
     fill(exportPanel, exports(parse(checked).fields));

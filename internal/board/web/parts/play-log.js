@@ -1,4 +1,4 @@
-import { badge, clock, failure, h } from '../lib/dom.js';
+import { badge, clock, h } from '../lib/dom.js';
 
 const mostLines = 500;
 
@@ -7,7 +7,8 @@ const tones = { started: 'connecting', finished: 'good', stopped: 'offline', fai
 
 /** Shows what plays say, from their events. */
 export function playLog() {
-  const element = h('div.card.play-log', { role: 'log', 'aria-label': 'Output', tabindex: 0 });
+  const lines = h('div');
+  const element = h('div.card.play-log', { role: 'log', 'aria-label': 'Output', tabindex: 0 }, lines);
   /** @param {import('../lib/types.js').LogEvent} event */
   const add = ({ time, bot, play, error }) => {
     if (!play) return;
@@ -15,9 +16,8 @@ export function playLog() {
       play.step === 'output'
         ? h('span.mono', {}, play.output)
         : h('span', {}, badge(play.step, tones[play.step]), ` ${play.package} on ${bot}`);
-    element.append(h('div', {}, clock(time), said, error && failure(error)));
-    if (element.children.length > mostLines) element.firstChild?.remove();
-    element.scrollTop = element.scrollHeight;
+    lines.append(h('p', {}, clock(time), said, error && h('small.problem', {}, error)));
+    if (lines.childElementCount > mostLines) lines.firstChild?.remove();
   };
   return { element, add };
 }

@@ -1,5 +1,5 @@
 import { get, post } from '../lib/api.js';
-import { parse } from '../lib/json.js';
+import { parseOr } from '../lib/json.js';
 import { ask } from './dialog.js';
 
 /** @typedef {{type?: string, default?: unknown, description?: string}} Property */
@@ -16,12 +16,8 @@ export async function askAndPlay(name, bots) {
   const play = ({ bot = bots[0], ...answers }) => {
     const settings = properties.flatMap(([key, { type }]) => {
       const text = answers[`.${key}`];
-      if (text === '') return [];
-      try {
-        return [[key, type === 'string' ? text : parse(text)]];
-      } catch {
-        return [[key, text]]; // the server says what it should be
-      }
+      // Of text that is not JSON, the server says what it should be.
+      return text === '' ? [] : [[key, type === 'string' ? text : parseOr(text, text)]];
     });
     return post(['bots', bot, 'play'], { package: name, settings: Object.fromEntries(settings) });
   };

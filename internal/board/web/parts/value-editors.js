@@ -1,5 +1,5 @@
 import { h } from '../lib/dom.js';
-import { isRawNumber, parse } from '../lib/json.js';
+import { isRawNumber, parseOr } from '../lib/json.js';
 
 /**
  * An editor shows one value, and reads it back from its controls. It judges nothing: the server does.
@@ -87,12 +87,5 @@ export function jsonEditor(value, label) {
     { rows: 1, 'aria-label': `${label}, as JSON`, placeholder: 'JSON' },
     JSON.stringify(value),
   );
-  const read = () => {
-    try {
-      return parse(element.value);
-    } catch {
-      return element.value.trim() || undefined;
-    }
-  };
-  return { element, read };
+  return { element, read: () => parseOr(element.value, element.value.trim() || undefined) };
 }

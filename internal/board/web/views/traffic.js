@@ -1,5 +1,5 @@
 import { post, url } from '../lib/api.js';
-import { clock, empty, failure, h } from '../lib/dom.js';
+import { arrange, clock, empty, failure, h } from '../lib/dom.js';
 import { coalesce } from '../lib/live.js';
 import { decodedBody } from '../parts/decoded.js';
 import { button, toast } from '../parts/toast.js';
@@ -9,6 +9,7 @@ import { button, toast } from '../parts/toast.js';
 // The filters look through the kept events. Only the newest that match are in the page.
 const mostKept = 5000;
 const mostShown = 200;
+const redrawMillis = 250;
 const previewLength = 160;
 const pings = ['PingRequest', 'PongEvent'];
 
@@ -57,13 +58,10 @@ export function trafficTab(bot, edit) {
       const item = source[i];
       if (matches(item)) shown.push((item.row ??= row(item.event, item.message, textOf(item))));
     }
-    // Rows that stay are left alone, so that an open one keeps its focus and selection.
-    const wanted = new Set(shown);
-    for (const old of [...rows.children]) if (!wanted.has(/** @type {HTMLElement} */ (old))) old.remove();
-    shown.forEach((element, i) => rows.children[i] === element || rows.insertBefore(element, rows.children[i] ?? null));
+    arrange(rows, shown);
     rows.hidden = shown.length === 0;
     nothing.hidden = !rows.hidden;
-  });
+  }, redrawMillis);
 
   /** @type {(event: LogEvent, message: Decoded, text: string) => HTMLElement} */
   const row = ({ time, direction, error }, message, text) => {
