@@ -133,7 +133,7 @@ func TestBoardKeepsTextAsText(t *testing.T) {
 	b := browse(t, s.url, "catalogue/OddRequest")
 	noMarkup := func(selector, text string) {
 		t.Helper()
-		if b.sees(selector, text); b.run(`return document.querySelectorAll('main :is(img, b)').length`) != "0" {
+		if b.sees(selector, text); b.count("main :is(img, b)") > 0 {
 			t.Errorf("text became markup near %s", selector)
 		}
 	}
@@ -189,8 +189,8 @@ func TestBoardTrafficKeepsUpAndRecovers(t *testing.T) {
 	}
 	b.sees(".traffic", "batch 59")
 	t.Log(b.run(`gaps.sort((a, b) => a - b); return gaps.length + ' frames: median ' + gaps[gaps.length >> 1].toFixed() + ' ms, longest ' + gaps.at(-1).toFixed()`))
-	if rows := b.run(`return document.querySelectorAll('.traffic > *').length`); rows != "200" {
-		t.Errorf("the page holds %s rows", rows)
+	if rows := b.count(".traffic > *"); rows != 200 {
+		t.Errorf("the page holds %d rows", rows)
 	}
 
 	s.stop()

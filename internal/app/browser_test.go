@@ -3,7 +3,10 @@ package app_test
 import (
 	"context"
 	"fmt"
+	"os"
 	"os/exec"
+	"path/filepath"
+	"strconv"
 	"strings"
 	"testing"
 	"time"
@@ -109,4 +112,19 @@ func (b *browser) fill(selector, keys string) {
 	b.t.Helper()
 	b.await(selector, "", `found.focus(); found.select(); return true`)
 	b.do(chromedp.KeyEvent(keys))
+}
+
+// choose picks a file in the open dialog.
+func (b *browser) choose(name, content string) {
+	b.t.Helper()
+	path := filepath.Join(b.t.TempDir(), name)
+	testkit.Must(0, os.WriteFile(path, []byte(content), 0o600))
+	b.sees("dialog [type=file]", "")
+	b.do(chromedp.SetUploadFiles("dialog [type=file]", []string{path}))
+}
+
+// count returns how many elements match.
+func (b *browser) count(selector string) int {
+	b.t.Helper()
+	return testkit.Must(strconv.Atoi(b.run(`return document.querySelectorAll(args[0]).length`, selector)))
 }

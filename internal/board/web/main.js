@@ -1,4 +1,5 @@
-import { failure, h, link } from './lib/dom.js';
+import { h } from './lib/dom.js';
+import { failure, link } from './parts/elements.js';
 import { themeButton } from './parts/theme.js';
 import { accountsView } from './views/accounts.js';
 import { assistantsView } from './views/assistants.js';
@@ -78,7 +79,9 @@ async function route() {
     if (!page) throw new Error('There is no such page.');
     document.title = `${path[0] ?? page[1]} · Missive`;
     const content = await page[2](path, signal);
-    if (!signal.aborted) main.replaceChildren(content);
+    if (signal.aborted) return;
+    main.replaceChildren(content);
+    scrollTo(0, 0);
   } catch (error) {
     if (!signal.aborted) main.replaceChildren(failure(error), h('button', { onclick: route }, 'Try again'));
   }

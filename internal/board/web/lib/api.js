@@ -36,7 +36,7 @@ export function url(path, query = {}) {
  * @param {unknown} [body] Text is sent as it is, as JSON, and so is a file.
  * @returns {Promise<any>}
  */
-export async function call(method, target, body) {
+async function call(method, target, body) {
   const isFile = body instanceof Blob;
   const response = await fetch(target, {
     method,
@@ -54,8 +54,8 @@ export async function call(method, target, body) {
 /** @type {(...target: Parameters<typeof url>) => Promise<any>} */
 export const get = (path, query) => call('GET', url(path, query));
 
-/** @type {(path: string[], body?: unknown) => Promise<any>} */
-export const post = (path, body) => call('POST', url(path), body);
+/** @type {(path: string[], body?: unknown, query?: Parameters<typeof url>[1]) => Promise<any>} */
+export const post = (path, body, query) => call('POST', url(path, query), body);
 
 /** @type {(path: string[], body: unknown) => Promise<any>} */
 export const put = (path, body) => call('PUT', url(path), body);
@@ -79,4 +79,14 @@ export async function getAll(list, path, query = {}) {
     cursor = page.next;
   } while (cursor);
   return entries;
+}
+
+/**
+ * The names in a list.
+ * @param {string} list
+ * @param {string} [route]
+ * @returns {Promise<string[]>}
+ */
+export async function namesOf(list, route = list) {
+  return (await getAll(list, [route])).map(({ name }) => name);
 }

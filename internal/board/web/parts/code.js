@@ -1,6 +1,7 @@
 import { h } from '../lib/dom.js';
 import { isObject, pretty } from '../lib/json.js';
-import { button, toast } from './toast.js';
+import { button } from './button.js';
+import { toast } from './toast.js';
 
 const token = /("(?:[^"\\]|\\.)*":?|-?\d[\d.eE+-]*|true|false|null)/;
 // Laying out more than this would freeze the page.

@@ -1,11 +1,12 @@
 import { post } from '../lib/api.js';
-import { badge, failure, fill, h, link } from '../lib/dom.js';
+import { fill, h } from '../lib/dom.js';
+import { button } from './button.js';
 import { jsonBlock } from './code.js';
 import { commands } from './commands.js';
 import { decodedCard } from './decoded.js';
 import { ask } from './dialog.js';
+import { badge, failure, link } from './elements.js';
 import { messageEditor } from './message-editor.js';
-import { button } from './toast.js';
 
 /** @import { Draft, Entry } from '../lib/types.js' */
 

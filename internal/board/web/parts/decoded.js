@@ -1,5 +1,6 @@
-import { badge, failure, h, link } from '../lib/dom.js';
+import { h } from '../lib/dom.js';
 import { jsonBlock, textBlock } from './code.js';
+import { badge, failure, link } from './elements.js';
 
 /** @import { Decoded } from '../lib/types.js' */
 

@@ -1,4 +1,6 @@
-import { failure, fill, h } from '../lib/dom.js';
+import { fill, h } from '../lib/dom.js';
+import { button } from './button.js';
+import { failure, options } from './elements.js';
 
 /**
  * @typedef {object} Question
@@ -6,17 +8,22 @@ import { failure, fill, h } from '../lib/dom.js';
  * @property {string} label
  * @property {string} [value]
  * @property {string} [help]
- * @property {'text' | 'password' | 'number' | 'file'} [type]
+ * @property {'password' | 'number' | 'file' | 'checkbox'} [type]
  * @property {string[]} [choices] "" stands for none.
  * @property {boolean} [required]
+ * @property {(stem: string) => string} [suggestName] For a file: fills in the question "name" from the file's name.
  */
+
+/** @type {Question} */
+export const nameQuestion = { name: 'name', label: 'Name', required: true };
 
 /**
  * Asks some questions, and stays open with the error for as long as submit fails.
  * @param {string} title
  * @param {(Question | Node)[]} questions A node is shown as it is.
  * @param {string} verb
- * @param {(answers: Record<string, string>, files: Record<string, File>) => unknown} submit
+ * @param {(answers: Record<string, string>, all: (name: string) => any[]) => unknown} submit
+ *   With all, it reads files, and controls that share a name.
  * @returns {Promise<void>} Settles when the dialog has closed.
  */
 export function ask(title, questions, verb, submit) {
@@ -29,9 +36,9 @@ export function ask(title, questions, verb, submit) {
         event.preventDefault();
         if (form.ariaBusy) return;
         form.ariaBusy = 'true';
-        const answers = /** @type {any} */ (Object.fromEntries(new FormData(form)));
+        const data = new FormData(form);
         try {
-          await submit(answers, answers);
+          await submit(/** @type {Record<string, string>} */ (Object.fromEntries(data)), (name) => data.getAll(name));
           dialog.close();
         } catch (error) {
           fill(problem, failure(error));
@@ -40,17 +47,7 @@ export function ask(title, questions, verb, submit) {
       },
     },
     h('h2', {}, title),
-    questions.map((question) =>
-      question instanceof Node
-        ? question
-        : h(
-            'label.stacked',
-            {},
-            question.label,
-            control(question),
-            question.help && h('small.muted', {}, question.help),
-          ),
-    ),
+    questions.map((question) => (question instanceof Node ? question : labelled(question))),
     problem,
     h(
       'div.row.end',
@@ -66,14 +63,20 @@ export function ask(title, questions, verb, submit) {
 }
 
 /** @param {Question} question */
-function control({ name, value, type, choices, required }) {
-  if (!choices)
-    return h('input', { name, value, type, required, autocomplete: type === 'password' ? 'new-password' : 'off' });
-  return h(
-    'select',
-    { name, required },
-    choices.map((choice) => h('option', { value: choice, selected: choice === value }, choice || 'None')),
-  );
+function labelled({ name, label, value, help, type, choices, required, suggestName }) {
+  const control = choices
+    ? h('select', { name, required }, options(choices, value))
+    : h('input', { name, value, type, required, autocomplete: type === 'password' ? 'new-password' : 'off' });
+  if (suggestName)
+    control.onchange = ({ target }) => {
+      const { files, form } = /** @type {HTMLInputElement} */ (target);
+      // The attribute is only the default, so a name that the user has typed stays.
+      form
+        ?.querySelector('[name=name]')
+        ?.setAttribute('value', suggestName(files?.[0]?.name.replace(/\.[^.]*$/, '') ?? ''));
+    };
+  if (type === 'checkbox') return h('label.row', {}, control, label);
+  return h('label.stacked', {}, label, control, help && h('small.muted', {}, help));
 }
 
 /**
@@ -83,6 +86,9 @@ function control({ name, value, type, choices, required }) {
 export function confirmDelete(what, action) {
   return ask(`Delete ${what}?`, [], 'Delete', action);
 }
+
+/** @type {(...question: Parameters<typeof confirmDelete>) => HTMLElement} */
+export const deleteButton = (what, action) => button('Delete', () => confirmDelete(what, action), 'danger');
 
 /**
  * Leaves out the answers that are empty.

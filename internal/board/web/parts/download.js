@@ -1,4 +1,5 @@
-import { failure, fill, h } from '../lib/dom.js';
+import { fill, h } from '../lib/dom.js';
+import { failure } from './elements.js';
 
 /** Shows how a download is going, from its events. */
 export function downloadBar() {

@@ -1,8 +1,9 @@
 import { post, Refusal } from '../lib/api.js';
-import { empty, fill, h } from '../lib/dom.js';
+import { coalesce } from '../lib/coalesce.js';
+import { fill, h } from '../lib/dom.js';
 import { isObject, parse, parseOr, pretty } from '../lib/json.js';
-import { coalesce } from '../lib/live.js';
 import { copyable } from './code.js';
+import { empty } from './elements.js';
 import { fieldsForm } from './fields-form.js';
 import { tabs } from './tabs.js';
 

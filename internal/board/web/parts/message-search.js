@@ -1,6 +1,7 @@
 import { get } from '../lib/api.js';
-import { badge, empty, failure, fill, h } from '../lib/dom.js';
-import { coalesce } from '../lib/live.js';
+import { coalesce } from '../lib/coalesce.js';
+import { fill, h } from '../lib/dom.js';
+import { badge, empty, failure } from './elements.js';
 
 /** @import { Entry } from '../lib/types.js' */
 

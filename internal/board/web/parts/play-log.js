@@ -1,4 +1,5 @@
-import { badge, clock, h } from '../lib/dom.js';
+import { h } from '../lib/dom.js';
+import { badge, clock } from './elements.js';
 
 const mostLines = 500;
 

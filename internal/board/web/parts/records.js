@@ -1,19 +1,23 @@
 import { getAll, post, put, remove } from '../lib/api.js';
-import { h, heading, table } from '../lib/dom.js';
-import { refreshing } from '../lib/live.js';
-import { ask, confirmDelete } from './dialog.js';
-import { button } from './toast.js';
+import { h } from '../lib/dom.js';
+import { button } from './button.js';
+import { ask, deleteButton, nameQuestion } from './dialog.js';
+import { heading } from './elements.js';
+import { listing } from './listing.js';
+
+/** @import { Child } from '../lib/dom.js' */
 
 /**
  * @template Item
  * @typedef {object} RecordKind
- * @property {string} list The name of the list, and its route.
+ * @property {string} list The list's name in the answer.
+ * @property {string} [route] By default, that name.
  * @property {string} title
  * @property {string} one What one is called.
  * @property {string} about
- * @property {Record<string, (item: Item) => import('../lib/dom.js').Child>} columns
- * @property {(item?: Item) => Promise<import('./dialog.js').Question[]>} questions
- * @property {(answers: Record<string, string>) => object} body
+ * @property {Record<string, (item: Item) => Child | Child[]>} columns
+ * @property {(item?: Item) => Promise<(import('./dialog.js').Question | Node)[]>} questions
+ * @property {(answers: Record<string, string>, all: (name: string) => string[]) => object} body
  */
 
 /**
@@ -21,40 +25,25 @@ import { button } from './toast.js';
  * @template {{name: string}} Item
  * @param {RecordKind<Item>} kind
  */
-export async function recordsPage({ list, title, one, about, columns, questions, body }) {
-  const content = h('div');
+export async function recordsPage({ list, route = list, title, one, about, columns, questions, body }) {
   const add = async () =>
-    ask(`New ${one}`, [{ name: 'name', label: 'Name', required: true }, ...(await questions())], 'Add', (answers) =>
-      post([list], body(answers)).then(refresh),
+    ask(`New ${one}`, [nameQuestion, ...(await questions())], 'Add', (...answers) =>
+      post([route], body(...answers)).then(listed.refresh),
     );
   /** @param {Item} item */
   const change = async (item) =>
-    ask(`Change ${item.name}`, await questions(item), 'Save', (answers) =>
-      put([list, item.name], body(answers)).then(refresh),
+    ask(`Change ${item.name}`, await questions(item), 'Save', (...answers) =>
+      put([route, item.name], body(...answers)),
     );
-  /** @type {() => Promise<void>} */
-  const refresh = await refreshing(
-    content,
-    () => getAll(list, [list]),
-    (items) =>
-      table(
-        ['Name', ...Object.keys(columns), ''],
-        items.map((item) => [
-          h('strong', {}, item.name),
-          ...Object.values(columns).map((show) => show(item)),
-          h(
-            'div.row.end',
-            {},
-            button('Change', () => change(item)),
-            button(
-              'Delete',
-              () => confirmDelete(`the ${one} ${item.name}`, () => remove([list, item.name]).then(refresh)),
-              'danger',
-            ),
-          ),
-        ]),
-        `There is no ${one} yet.`,
-      ),
-  );
-  return h('div', {}, heading(title, about, button(`New ${one}`, add, 'primary')), content);
+  const listed = listing({
+    load: () => /** @type {Promise<Item[]>} */ (getAll(list, [route])),
+    columns: { Name: ({ name }) => h('strong', {}, name), ...columns },
+    actions: (item, refresh) => [
+      button('Change', () => change(item).then(refresh)),
+      deleteButton(`the ${one} ${item.name}`, () => remove([route, item.name]).then(refresh)),
+    ],
+    ifEmpty: `There is no ${one} yet.`,
+  });
+  await listed.refresh();
+  return h('div', {}, heading(title, about, button(`New ${one}`, add, 'primary')), listed.element);
 }

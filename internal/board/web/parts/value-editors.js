@@ -1,5 +1,6 @@
 import { h } from '../lib/dom.js';
 import { isRawNumber, parseOr } from '../lib/json.js';
+import { options } from './elements.js';
 
 /**
  * An editor shows one value, and reads it back from its controls. It judges nothing: the server does.
@@ -53,7 +54,7 @@ function enumEditor(choices, value, label, present) {
     'select',
     { 'aria-label': label },
     !present && h('option', { value: '' }, `${choices[0]} (default)`),
-    choices.map((choice) => h('option', { selected: choice === value }, choice)),
+    options(choices, value),
   );
   return { element, read: () => element.value || undefined };
 }

@@ -1,6 +1,6 @@
-import { badge } from '../lib/dom.js';
+import { namesOf } from '../lib/api.js';
+import { badge } from '../parts/elements.js';
 import { recordsPage } from '../parts/records.js';
-import { choicesOf } from './bots.js';
 
 /** @typedef {{name: string, address: string, hasToken: boolean, server?: number, character?: string, clientVersion?: string, proxy?: string}} Account */
 
@@ -39,7 +39,7 @@ const accounts = {
     },
     { name: 'character', label: 'Character', value: account?.character, help: 'By default, the first.' },
     { name: 'clientVersion', label: 'Client version', value: account?.clientVersion },
-    { name: 'proxy', label: 'Proxy', choices: await choicesOf('proxies'), value: account?.proxy },
+    { name: 'proxy', label: 'Proxy', choices: ['', ...(await namesOf('proxies'))], value: account?.proxy },
   ],
   body: (answers) => ({ ...answers, token: answers.token || undefined, server: Number(answers.server) }),
 };

@@ -1,7 +1,9 @@
 import { get, url } from '../lib/api.js';
-import { failure, h, heading, link, table } from '../lib/dom.js';
+import { h } from '../lib/dom.js';
 import { pretty } from '../lib/json.js';
 import { copyable } from '../parts/code.js';
+import { failure, heading, link } from '../parts/elements.js';
+import { table } from '../parts/table.js';
 import { tabs } from '../parts/tabs.js';
 
 /** @typedef {{name: string, description: string, groups?: string[], hidden?: string}} Tool */

@@ -1,8 +1,10 @@
 import { get } from '../lib/api.js';
-import { address, badge, failure, fill, h, heading } from '../lib/dom.js';
-import { coalesce, follow } from '../lib/live.js';
+import { coalesce } from '../lib/coalesce.js';
+import { fill, h } from '../lib/dom.js';
+import { connectButton, routeOf, troubleOf } from '../parts/bot-status.js';
+import { address, badge, failure, heading } from '../parts/elements.js';
+import { follow } from '../parts/follow.js';
 import { tabs } from '../parts/tabs.js';
-import { connectButton, routeOf } from './bots.js';
 import { mapTab } from './map.js';
 import { playTab } from './play.js';
 import { sendTab } from './send.js';
@@ -10,39 +12,28 @@ import { trafficTab } from './traffic.js';
 
 /** @import { Bot } from '../lib/types.js' */
 
-const titles = { send: 'Send messages', traffic: 'Traffic', map: 'Map', play: 'Play' };
+/** @param {string} title */
+const addressOfTab = (title) => title.split(' ')[0].toLowerCase();
 
 /**
  * A bot's page, at #/bots/NAME/TAB. #/bots/NAME/send/MESSAGE opens that message.
  * @type {import('../main.js').View}
  */
-export async function botView([name, tab = 'send', message], signal) {
+export async function botView([name, tab, message], signal) {
   const top = h('div');
   const send = sendTab(name);
   const map = mapTab(name);
   const play = await playTab(name);
   const traffic = trafficTab(name, (draft) => {
-    pages.select(titles.send);
+    pages.select('Send messages');
     void send.open(draft.name, draft.fields);
   });
-  const pages = tabs(
-    'The bot',
-    {
-      [titles.send]: send.element,
-      [titles.traffic]: traffic.element,
-      [titles.map]: map.element,
-      [titles.play]: play.element,
-    },
-    (title) => {
-      // No new route, which would lose the message being written and the traffic so far.
-      history.replaceState(
-        null,
-        '',
-        address(['bots', name, Object.entries(titles).find(([, its]) => its === title)?.[0] ?? '']),
-      );
-    },
+  const panels = { 'Send messages': send.element, Traffic: traffic.element, Map: map.element, Play: play.element };
+  // No new route, which would lose the message being written and the traffic so far.
+  const pages = tabs('The bot', panels, (title) =>
+    history.replaceState(null, '', address(['bots', name, addressOfTab(title)])),
   );
-  pages.select(Object.entries(titles).find(([key]) => key === tab)?.[1] ?? titles.send);
+  pages.select(Object.keys(panels).find((title) => addressOfTab(title) === tab) ?? 'Send messages');
 
   let shown = '';
   /** @param {Bot} bot */
@@ -55,7 +46,7 @@ export async function botView([name, tab = 'send', message], signal) {
     fill(
       top,
       heading([name, badge(bot.state)], [bot.character, routeOf(bot)].filter(Boolean).join(' · '), connectButton(bot)),
-      bot.lastError && (bot.state === 'offline' || bot.state === 'connecting') && failure(bot.lastError),
+      troubleOf(bot) && failure(bot.lastError),
     );
   };
   draw(await get(['bots', name]));

@@ -1,5 +1,6 @@
 import { get, getAll } from '../lib/api.js';
-import { address, badge, fill, h, heading, link } from '../lib/dom.js';
+import { fill, h } from '../lib/dom.js';
+import { address, badge, heading, link } from '../parts/elements.js';
 import { messageSearch } from '../parts/message-search.js';
 import { attempt } from '../parts/toast.js';
 import { messagePage } from './message.js';

@@ -1,77 +1,57 @@
 import { get, post } from '../lib/api.js';
-import { badge, fill, h, table } from '../lib/dom.js';
-import { button, toast } from '../parts/toast.js';
+import { fill, h } from '../lib/dom.js';
+import { button } from '../parts/button.js';
+import { badge, options } from '../parts/elements.js';
+import { table } from '../parts/table.js';
+import { toast } from '../parts/toast.js';
 
 /**
  * @typedef {{path: string, what: string, old?: string, new?: string}} Change
  * @typedef {{name: string, breaking?: boolean, changes?: Change[]}} TypeChange
  */
 
-/** @type {(title: string, count: number, content: Node, open?: boolean) => HTMLElement} */
-const section = (title, count, content, open) =>
-  h(
+/**
+ * A table that folds away, with its count.
+ * @param {string} title
+ * @param {string[]} titles
+ * @param {import('../parts/table.js').Cells[]} rows
+ * @param {{open?: boolean}} [look]
+ */
+function section(title, titles, rows, { open } = {}) {
+  return h(
     'details',
-    { open: open && count > 0 },
-    h('summary', {}, h('strong', {}, title), h('span.muted', {}, count)),
-    h('div.padded', {}, content),
+    { open: open && rows.length > 0 },
+    h('summary', {}, h('strong', {}, title), h('span.muted', {}, rows.length)),
+    h('div.padded', {}, table(titles, rows, 'None.')),
   );
+}
 
 /** @param {TypeChange} type */
-const nameOf = ({ name, breaking }) => h('div.row', {}, name, breaking && badge('breaks a sender', 'error'));
+const nameOf = ({ name, breaking }) => h('div', {}, name, ' ', breaking && badge('breaks a sender', 'error'));
 
-/** @param {{added: TypeChange[], removed: TypeChange[], changed: TypeChange[], savedMessages: Record<string, string>[], packages?: Record<string, string>[], note?: string}} diff */
+/** @param {Change} change */
+const lineOf = (change) =>
+  h('p.mono', {}, `${change.path} ${change.what}: ${[change.old, change.new].filter(Boolean).join(' → ')}`);
+
+/** @param {{added: TypeChange[], removed: TypeChange[], changed: TypeChange[], savedMessages: Record<string, string>[], packages?: {name: string, messages: string[]}[], note?: string}} diff */
 function showDiff({ added, removed, changed, savedMessages, packages = [], note }) {
-  /** @param {TypeChange[]} types */
-  const names = (types) =>
-    h(
-      'ul.columns',
-      {},
-      types.map((type) => h('li', {}, nameOf(type))),
-    );
-  /** @param {Change} change */
-  const line = (change) =>
-    h('p.mono', {}, `${change.path} ${change.what}: ${[change.old, change.new].filter(Boolean).join(' → ')}`);
-  return h(
-    'div.stack',
-    {},
-    note && h('p.notice', {}, note),
+  const broken = savedMessages.map(({ title, problems }) => [title, problems]);
+  const mentions = packages.map(({ name, messages }) => [name, messages.join(', ')]);
+  const changes = changed.map((type) => [nameOf(type), type.changes?.map(lineOf)]);
+  /** @param {TypeChange} type */
+  const nameAlone = (type) => [nameOf(type)];
+  return [
+    h('p.notice', {}, note),
     h(
       'div.card.topics',
       {},
-      section(
-        'Saved messages that no longer pass',
-        savedMessages.length,
-        table(
-          ['Title', 'Why'],
-          savedMessages.map(({ title, problems }) => [title, problems]),
-          'None.',
-        ),
-        true,
-      ),
-      section(
-        'Packages that mention what changed',
-        packages.length,
-        table(
-          ['Package', 'Messages'],
-          packages.map(({ name, messages }) => [name, String(messages)]),
-          'None.',
-        ),
-        true,
-      ),
-      section(
-        'Changed',
-        changed.length,
-        table(
-          ['Type', 'Changes'],
-          changed.map((type) => [nameOf(type), type.changes?.map(line)]),
-          'None.',
-        ),
-        true,
-      ),
-      section('Removed', removed.length, names(removed)),
-      section('Added', added.length, names(added)),
+      section('Saved messages that no longer pass', ['Title', 'Why'], broken, { open: true }),
+      section('Packages that mention what changed', ['Package', 'Messages'], mentions, { open: true }),
+      section('Changed', ['Type', 'Changes'], changes, { open: true }),
+      section('Removed', ['Type'], removed.map(nameAlone)),
+      section('Added', ['Type'], added.map(nameAlone)),
     ),
-  );
+  ];
 }
 
 /**
@@ -80,7 +60,7 @@ function showDiff({ added, removed, changed, savedMessages, packages = [], note 
  */
 export function comparison(onMapped) {
   const [older, newer] = [h('select'), h('select')];
-  const result = h('div');
+  const result = h('div.stack.comparison');
   const diff = async () => fill(result, showDiff(await get(['game', 'diff'], { old: older.value, new: newer.value })));
   const match = async () => {
     const request = { known: older.value, new: newer.value };
@@ -91,39 +71,21 @@ export function comparison(onMapped) {
       toast(`${request.new} has its names.`);
       await onMapped();
     };
+    const proposed = pairs.map(({ wire, name, evidence }) => [wire, name, evidence]);
+    const unmatched = ties.map(({ name, candidates }) => [name, candidates.join(' ')]);
     fill(
       result,
       h(
-        'div.stack',
+        'div.row.spread',
         {},
-        h(
-          'div.row.spread',
-          {},
-          `${messages} messages can be named.`,
-          messages > 0 && button(`Give ${request.new} these names`, apply, 'primary'),
-        ),
-        h(
-          'div.card.topics',
-          {},
-          section(
-            'Proposed',
-            pairs.length,
-            table(
-              ['Wire name', 'Clear name', 'Evidence'],
-              pairs.map(({ wire, name, evidence }) => [wire, name, evidence]),
-              'None.',
-            ),
-          ),
-          section(
-            'Left unmatched',
-            ties.length,
-            table(
-              ['Message', 'Candidates'],
-              ties.map(({ name, candidates }) => [name, candidates.join(' ')]),
-              'None.',
-            ),
-          ),
-        ),
+        `${messages} messages can be named.`,
+        messages > 0 && button(`Give ${request.new} these names`, apply, 'primary'),
+      ),
+      h(
+        'div.card.topics',
+        {},
+        section('Proposed', ['Wire name', 'Clear name', 'Evidence'], proposed),
+        section('Left unmatched', ['Message', 'Candidates'], unmatched),
       ),
     );
   };
@@ -144,17 +106,9 @@ export function comparison(onMapped) {
     ),
     /** @param {string[]} names */
     offer(names) {
-      for (const [select, usual] of /** @type {const} */ ([
-        [older, names.at(-2)],
-        [newer, names.at(-1)],
-      ])) {
-        const chosen = select.dataset.chosen ?? usual;
-        select.onchange = () => (select.dataset.chosen = select.value);
-        fill(
-          select,
-          names.map((name) => h('option', { selected: name === chosen }, name)),
-        );
-      }
+      if (names.join() === [...older.options].map(({ value }) => value).join()) return;
+      fill(older, options(names, names.at(-2)));
+      fill(newer, options(names, names.at(-1)));
     },
   };
 }

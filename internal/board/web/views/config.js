@@ -1,8 +1,9 @@
 import { get, put, remove } from '../lib/api.js';
-import { badge, failure, fill, h, heading } from '../lib/dom.js';
+import { fill, h } from '../lib/dom.js';
 import { pretty } from '../lib/json.js';
-import { follow } from '../lib/live.js';
-import { button } from '../parts/toast.js';
+import { button } from '../parts/button.js';
+import { badge, failure, heading } from '../parts/elements.js';
+import { follow } from '../parts/follow.js';
 
 /**
  * @typedef {object} Setting

@@ -1,6 +1,7 @@
 import { get } from '../lib/api.js';
-import { badge, clock, empty, h, heading } from '../lib/dom.js';
-import { refreshing } from '../lib/live.js';
+import { coalesce } from '../lib/coalesce.js';
+import { fill, h } from '../lib/dom.js';
+import { badge, clock, empty, failure, heading } from '../parts/elements.js';
 
 const pollMillis = 1000;
 const mostShown = 500;
@@ -25,7 +26,14 @@ export async function consoleView(_, signal) {
     h('option', { value: 'warn' }, 'Warnings and errors'),
     h('option', { value: 'error' }, 'Errors'),
   );
-  const refresh = await refreshing(lines, () => get(['logs'], { level: level.value, limit: mostShown }), render);
+  let shown = '';
+  const refresh = coalesce(async () => {
+    const page = await get(['logs'], { level: level.value, limit: mostShown }).catch((error) => error);
+    // Drawing the same lines again would drop the user's selection.
+    if (shown !== JSON.stringify(page)) fill(lines, page instanceof Error ? failure(page) : render(page));
+    shown = JSON.stringify(page);
+  });
+  await refresh();
   level.oninput = refresh;
   const timer = setInterval(() => (signal.aborted ? clearInterval(timer) : refresh()), pollMillis);
   return h('div', {}, heading('Console', 'The log, newest line first.', level), lines);

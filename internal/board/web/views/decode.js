@@ -1,7 +1,8 @@
 import { post } from '../lib/api.js';
-import { empty, failure, fill, h, heading } from '../lib/dom.js';
-import { coalesce } from '../lib/live.js';
+import { coalesce } from '../lib/coalesce.js';
+import { fill, h } from '../lib/dom.js';
 import { decodedCard } from '../parts/decoded.js';
+import { empty, failure, heading } from '../parts/elements.js';
 
 const mostShown = 200;
 

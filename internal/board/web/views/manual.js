@@ -1,6 +1,7 @@
 import { get, url } from '../lib/api.js';
-import { address, empty, fill, h, heading, link } from '../lib/dom.js';
-import { coalesce } from '../lib/live.js';
+import { coalesce } from '../lib/coalesce.js';
+import { fill, h } from '../lib/dom.js';
+import { address, empty, heading, link, searchBox } from '../parts/elements.js';
 
 /** @typedef {{page: string, title: string, section?: string, text?: string}} Page */
 
@@ -34,14 +35,13 @@ async function article(name, section) {
   const start = [...element.querySelectorAll('h2, h3')].find(
     ({ id, textContent }) => section === id || section === textContent,
   );
-  setTimeout(() => (start ?? document.body).scrollIntoView());
+  setTimeout(() => start?.scrollIntoView());
   return element;
 }
 
 /** @type {import('../main.js').View} */
 export async function manualView([name, section]) {
   if (name) return h('div.stack', {}, link(['manual'], 'All pages'), await article(name, section));
-  const search = h('input', { type: 'search', 'aria-label': 'Search the manual', placeholder: 'Search the manual' });
   const results = h('div.stack');
   const show = async () => {
     /** @type {{pages: Page[]}} */
@@ -56,7 +56,7 @@ export async function manualView([name, section]) {
     );
     fill(results, entries.length > 0 ? entries : empty('No section has any of these words.'));
   };
-  search.addEventListener('input', coalesce(show));
+  const search = searchBox('Search the manual', coalesce(show));
   await show();
   return h('div.stack', {}, heading('Manual', 'Assistants can read it too.'), search, results);
 }

@@ -1,5 +1,6 @@
 import { post } from '../lib/api.js';
-import { empty, fill, h, svg } from '../lib/dom.js';
+import { fill, h, svg } from '../lib/dom.js';
+import { empty } from '../parts/elements.js';
 import { attempt } from '../parts/toast.js';
 
 /** @import { Bot } from '../lib/types.js' */

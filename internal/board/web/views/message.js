@@ -1,10 +1,11 @@
-import { get, put, remove } from '../lib/api.js';
+import { get, namesOf, put, remove } from '../lib/api.js';
 import { fieldsOf } from '../lib/declaration.js';
-import { address, badge, fill, h, heading, link, table } from '../lib/dom.js';
+import { fill, h } from '../lib/dom.js';
+import { button } from '../parts/button.js';
 import { jsonBlock } from '../parts/code.js';
 import { ask } from '../parts/dialog.js';
-import { button } from '../parts/toast.js';
-import { choicesOf } from './bots.js';
+import { address, badge, heading, link } from '../parts/elements.js';
+import { table } from '../parts/table.js';
 
 /** @import { Entry } from '../lib/types.js' */
 
@@ -124,7 +125,7 @@ function linksTo(title, names) {
 
 /** @param {string} message */
 async function sendFromBot(message) {
-  const [, ...bots] = await choicesOf('bots');
+  const bots = await namesOf('bots');
   /** @type {(answers: Record<string, string>) => void} */
   const go = ({ bot }) => location.assign(address(['bots', bot, 'send', message]));
   if (bots.length === 1) go({ bot: bots[0] });

@@ -1,11 +1,11 @@
-import { call, get, post, url } from '../lib/api.js';
-import { badge, failure, fill, h, heading } from '../lib/dom.js';
-import { follow } from '../lib/live.js';
+import { get, getAll, namesOf, post } from '../lib/api.js';
+import { fill, h } from '../lib/dom.js';
+import { askAndPlay } from '../parts/ask-and-play.js';
+import { button } from '../parts/button.js';
 import { ask } from '../parts/dialog.js';
+import { badge, failure, heading, options } from '../parts/elements.js';
+import { follow } from '../parts/follow.js';
 import { playLog } from '../parts/play-log.js';
-import { askAndPlay } from '../parts/play.js';
-import { button } from '../parts/toast.js';
-import { choicesOf } from './bots.js';
 
 /**
  * What has been typed and not saved, by package and path: null for a file to remove. It outlives the view.
@@ -37,10 +37,7 @@ export async function packageView([name], signal) {
   /** @param {string} file */
   const open = (file) => {
     const paths = [...new Set([...saved.keys(), ...draft.keys()])].filter((other) => draft.get(other) !== null);
-    fill(
-      path,
-      paths.sort().map((other) => h('option', { selected: other === file }, other)),
-    );
+    fill(path, options(paths.sort(), file));
     text.value = draft.get(path.value) ?? saved.get(path.value) ?? '';
     mark();
   };
@@ -67,11 +64,13 @@ export async function packageView([name], signal) {
     draft.set(path.value, text.value);
     mark();
   });
-  text.addEventListener('keydown', (event) => {
+  /** @param {KeyboardEvent} event */
+  const saveOnCtrlS = (event) => {
     if (event.key !== 's' || !(event.ctrlKey || event.metaKey)) return;
     event.preventDefault();
     void save();
-  });
+  };
+  addEventListener('keydown', saveOnCtrlS, { signal });
   const addFile = () =>
     ask('New file', [{ name: 'file', label: 'Path', required: true }], 'Add', ({ file }) => {
       draft.set(file, draft.get(file) ?? saved.get(file) ?? '');
@@ -82,8 +81,8 @@ export async function packageView([name], signal) {
     open('main.js');
   };
   const stop = async () => {
-    for (const bot of (await get(['bots'], { limit: 10_000 })).bots)
-      if (bot.playing === name) await call('POST', url(['plays', 'stop'], { bot: bot.name }));
+    for (const bot of await getAll('bots', ['bots']))
+      if (bot.playing === name) await post(['plays', 'stop'], undefined, { bot: bot.name });
   };
 
   open('main.js');
@@ -98,7 +97,7 @@ export async function packageView([name], signal) {
       description,
       button('Stop', stop),
       button('Save', save),
-      button('Run', async () => (await save()) && askAndPlay(name, (await choicesOf('bots')).slice(1)), 'primary'),
+      button('Run', async () => (await save()) && askAndPlay(name, await namesOf('bots')), 'primary'),
     ),
     h('div.row', {}, path, button('New file', addFile), button('Remove file', removeFile)),
     text,

@@ -1,28 +1,23 @@
-import { call, getAll, put, url } from '../lib/api.js';
-import { fill, h, link } from '../lib/dom.js';
+import { namesOf, post, put } from '../lib/api.js';
+import { fill, h } from '../lib/dom.js';
+import { askAndPlay } from '../parts/ask-and-play.js';
+import { button } from '../parts/button.js';
+import { link, options } from '../parts/elements.js';
 import { playLog } from '../parts/play-log.js';
-import { askAndPlay } from '../parts/play.js';
-import { attempt, button } from '../parts/toast.js';
-
-/** @param {{name: string}[]} records */
-const options = (records) => records.map(({ name }) => h('option', {}, name));
+import { attempt } from '../parts/toast.js';
 
 /**
  * A bot's package and its fight profile.
  * @param {string} bot
  */
 export async function playTab(bot) {
-  const [packages, profiles] = await Promise.all([
-    getAll('packages', ['packages']),
-    getAll('profiles', ['fight-profiles']),
-  ]);
+  const [packages, profiles] = await Promise.all([namesOf('packages'), namesOf('profiles', 'fight-profiles')]);
   const chosen = h('select', {}, options(packages));
   /** @type {HTMLSelectElement} */
   const profile = h(
     'select',
     { onchange: () => attempt(() => put(['bots', bot, 'profile'], { profile: profile.value })) },
-    h('option', { value: '' }, 'None'),
-    options(profiles),
+    options(['', ...profiles]),
   );
   const status = h('div.row');
   const log = playLog();
@@ -38,7 +33,7 @@ export async function playTab(bot) {
       playing
         ? [
             h('span', {}, 'Playing ', link(['packages', playing], playing)),
-            button('Stop', () => call('POST', url(['plays', 'stop'], { bot })), 'danger'),
+            button('Stop', () => post(['plays', 'stop'], undefined, { bot }), 'danger'),
           ]
         : [h('label.row', {}, 'Package', chosen), button('Run', () => askAndPlay(chosen.value, [bot]), 'primary')],
     );

@@ -1,8 +1,9 @@
 import { get, getAll, remove } from '../lib/api.js';
-import { empty, failure, fill, h } from '../lib/dom.js';
+import { fill, h } from '../lib/dom.js';
 import { parse } from '../lib/json.js';
 import { composer } from '../parts/composer.js';
 import { confirmDelete } from '../parts/dialog.js';
+import { empty, failure } from '../parts/elements.js';
 import { messageSearch } from '../parts/message-search.js';
 import { attempt } from '../parts/toast.js';
 

@@ -1,8 +1,10 @@
 import { post, url } from '../lib/api.js';
-import { arrange, clock, empty, failure, h } from '../lib/dom.js';
-import { coalesce } from '../lib/live.js';
+import { coalesce } from '../lib/coalesce.js';
+import { arrange, h } from '../lib/dom.js';
+import { button } from '../parts/button.js';
 import { decodedBody } from '../parts/decoded.js';
-import { button, toast } from '../parts/toast.js';
+import { clock, empty, failure, searchBox } from '../parts/elements.js';
+import { toast } from '../parts/toast.js';
 
 /** @import { Decoded, Draft, LogEvent } from '../lib/types.js' */
 
@@ -25,11 +27,7 @@ export function trafficTab(bot, edit) {
   let paused;
   let missed = 0;
 
-  const words = h('input', {
-    type: 'search',
-    'aria-label': 'Filter by name or content',
-    placeholder: 'Filter by name or content',
-  });
+  const words = searchBox('Filter by name or content');
   const direction = h(
     'select',
     { 'aria-label': 'Direction' },

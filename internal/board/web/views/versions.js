@@ -1,9 +1,11 @@
 import { get, post, put, remove } from '../lib/api.js';
-import { badge, h, heading, table } from '../lib/dom.js';
-import { follow, refreshing } from '../lib/live.js';
-import { ask, confirmDelete } from '../parts/dialog.js';
+import { h } from '../lib/dom.js';
+import { button } from '../parts/button.js';
+import { ask, deleteButton, nameQuestion } from '../parts/dialog.js';
 import { downloadBar } from '../parts/download.js';
-import { button } from '../parts/toast.js';
+import { badge, heading } from '../parts/elements.js';
+import { follow } from '../parts/follow.js';
+import { listing } from '../parts/listing.js';
 import { comparison } from './comparison.js';
 
 /** @typedef {{name: string, active?: boolean, messages: number, unmapped?: number, warnings?: string[], moreWarnings?: number}} Version */
@@ -14,7 +16,7 @@ function addVersion() {
   return ask(
     'Add a version',
     [
-      { name: 'name', label: 'Name', required: true },
+      nameQuestion,
       {
         name: 'dump',
         label: 'Definitions',
@@ -24,7 +26,8 @@ function addVersion() {
       { name: 'url', label: 'Or their address', help: 'Its host must be in downloads.allowedHosts.' },
     ],
     'Add',
-    ({ name, url }, { dump }) => {
+    ({ name, url }, all) => {
+      const [dump] = all('dump');
       if (dump.size > 0) return post(['game', 'versions', name, 'upload'], dump);
       return post(['game', 'versions'], { name, url });
     },
@@ -50,7 +53,8 @@ function changeMapping(name) {
       },
     ],
     'Save',
-    async ({ request }, { mapping }) => {
+    async ({ request }, all) => {
+      const [mapping] = all('mapping');
       const members = [
         mapping.size > 0 && `"mapping":${await mapping.text()}`,
         request && `"request":${Number(request)}`,
@@ -79,43 +83,36 @@ function warningsOf({ warnings = [], moreWarnings = 0 }) {
 
 /** @type {import('../main.js').View} */
 export async function versionsView(_, signal) {
-  const list = h('div');
   const download = downloadBar();
-  const compare = comparison(() => refresh());
-  /** @param {{versions: Version[]}} answer */
-  const render = ({ versions }) => {
-    compare.offer(versions.map(({ name }) => name));
-    return table(
-      ['Version', 'Messages', 'Unmapped', 'Warnings', ''],
-      versions.map((version) => [
-        h('div.row', {}, h('strong', {}, version.name), version.active && badge('active', 'good')),
-        version.messages,
-        version.unmapped ?? 0,
-        warningsOf(version),
-        h(
-          'div.row.end',
-          {},
-          !version.active && button('Activate', () => post(['game', 'versions', version.name, 'activate'])),
-          !builtIn.includes(version.name) && [
-            button('Mapping', () => changeMapping(version.name).then(refresh)),
-            button(
-              'Delete',
-              () => confirmDelete(version.name, () => remove(['game', 'versions', version.name]).then(refresh)),
-              'danger',
-            ),
-          ],
-        ),
-      ]),
-      '',
-    );
-  };
-  /** @type {() => Promise<void>} */
-  const refresh = await refreshing(list, () => get(['game', 'versions']), render);
+  /** @type {ReturnType<typeof comparison>} */
+  const compare = comparison(() => listed.refresh());
+  const listed = listing({
+    load: async () => {
+      /** @type {{versions: Version[]}} */
+      const { versions } = await get(['game', 'versions']);
+      compare.offer(versions.map(({ name }) => name));
+      return versions;
+    },
+    columns: {
+      Version: ({ name, active }) => h('div.row', {}, h('strong', {}, name), active && badge('active', 'good')),
+      Messages: ({ messages }) => messages,
+      Unmapped: ({ unmapped }) => unmapped ?? 0,
+      Warnings: warningsOf,
+    },
+    actions: ({ name, active }, refresh) => [
+      !active && button('Activate', () => post(['game', 'versions', name, 'activate'])),
+      !builtIn.includes(name) && button('Mapping', () => changeMapping(name).then(refresh)),
+      !builtIn.includes(name) &&
+        deleteButton(`the version ${name}`, () => remove(['game', 'versions', name]).then(refresh)),
+    ],
+    ifEmpty: '',
+  });
+  await listed.refresh();
   follow({ kinds: 'download,game.version' }, signal, {
-    opened: refresh,
+    opened: listed.refresh,
     event: (event) => {
       download.show(event);
-      if (event.download?.done ?? true) void refresh();
+      if (event.download?.done ?? true) void listed.refresh();
     },
   });
   return h(
@@ -124,8 +121,8 @@ export async function versionsView(_, signal) {
     heading(
       'Versions',
       'A connected bot keeps its version until it reconnects.',
-      button('Add a version', () => addVersion().then(refresh), 'primary'),
+      button('Add a version', () => addVersion().then(listed.refresh), 'primary'),
     ),
-    h('div.stack', {}, download.element, list, compare.element),
+    h('div.stack', {}, download.element, listed.element, compare.element),
   );
 }
