@@ -14,7 +14,7 @@ import (
 )
 
 var (
-	kills = flag.Int("kills", 4, "how often each test kills the service")
+	kills = flag.Int("kills", 6, "how often each test kills the service")
 	seed  = flag.Uint64("seed", 1, "chooses the moments of the kills")
 )
 

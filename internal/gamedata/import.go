@@ -33,6 +33,7 @@ func (d *Data) Import(ctx context.Context, name string, content io.Reader, progr
 		return nil, refuse.As(refuse.Conflict, "another import is under way")
 	}
 	defer d.importing.Unlock()
+	defer d.emptyLog() // once the upload has made room
 	// The file is read twice, first for its columns and their types, so it waits on disk.
 	upload, err := os.OpenFile(filepath.Join(d.folder, uploadName), os.O_CREATE|os.O_RDWR|os.O_TRUNC, 0o600)
 	if err != nil {
@@ -94,7 +95,6 @@ func (d *Data) load(ctx context.Context, file source) (written []string, err err
 
 // write makes a change in one transaction, with a database attached as "upload" if one is named.
 func (d *Data) write(ctx context.Context, attach string, change func(*sql.Tx) error) error {
-	defer d.emptyLog()
 	defer d.names.forget()
 	return withLimits(ctx, d.writer, func(conn *sql.Conn) (err error) {
 		if attach != "" {

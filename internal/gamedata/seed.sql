@@ -1,3 +1,7 @@
+-- A table that is removed gives its room back to the disk.
+PRAGMA auto_vacuum = FULL;
+VACUUM;
+
 -- What the practice server's ids mean. All of it is invented.
 BEGIN;
 

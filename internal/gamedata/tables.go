@@ -137,6 +137,7 @@ func (d *Data) Drop(ctx context.Context, name string) error {
 	if err != nil {
 		return err
 	}
+	defer d.emptyLog()
 	return d.write(ctx, "", func(tx *sql.Tx) error {
 		if table.Name == textsTable {
 			_, err := tx.ExecContext(ctx, "DELETE FROM "+textsTable)
