@@ -94,7 +94,8 @@ func TestBoardWorksBehindBasicAuth(t *testing.T) {
 	b.goTo("assistants")
 	b.sees("tr", "hidden unless mcp.allowOperations")
 	b.goTo("bots/demo/traffic")
-	b.sees(".traffic", "MapCurrentEvent")
+	b.click("summary", "MapCurrentEvent")
+	b.sees(".meaning", "Practice Field")
 }
 
 func TestBoardRunsBots(t *testing.T) {

@@ -22,7 +22,7 @@ function importFile(bar) {
         type: 'file',
         required: true,
         help: 'A raw export, a language file, a JSON list of records, CSV or a SQLite file.',
-        suggestName: (stem) => stem.replace(/[^\p{L}\p{N}]+/gu, '_').replace(/^\P{L}+|_$/gu, ''),
+        suggestName: (stem) => stem.replace(/[^\p{L}\p{N}]+/gu, '_'),
       },
       { name: 'name', label: 'Table', required: true, help: 'A table of that name is replaced.' },
       bar,

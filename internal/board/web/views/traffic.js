@@ -49,7 +49,7 @@ export function trafficTab(bot, edit) {
     (!direction.value || item.event.direction === direction.value) &&
     (!words.value || `${item.message.name} ${textOf(item)}`.toLowerCase().includes(words.value.trim().toLowerCase()));
 
-  const draw = coalesce(() => {
+  const draw = () => {
     const source = paused ?? kept;
     const shown = [];
     for (let i = source.length - 1; i >= 0 && shown.length < mostShown; i--) {
@@ -59,7 +59,8 @@ export function trafficTab(bot, edit) {
     arrange(rows, shown);
     rows.hidden = shown.length === 0;
     nothing.hidden = !rows.hidden;
-  }, redrawMillis);
+  };
+  const drawSoon = coalesce(draw, redrawMillis);
 
   /** @type {(event: LogEvent, message: Decoded, text: string) => HTMLElement} */
   const row = ({ time, direction, error }, message, text) => {
@@ -105,13 +106,13 @@ export function trafficTab(bot, edit) {
   const pause = button('Pause', () => {
     paused = paused ? undefined : [...kept];
     pause.textContent = paused ? 'Resume' : 'Pause';
-    void draw();
+    draw();
   });
   const clear = button('Clear', () => {
     [kept, paused, missed, notice.textContent] = [[], paused && [], 0, ''];
-    void draw();
+    draw();
   });
-  void draw();
+  draw();
   return {
     element: h(
       'div.stack',
@@ -134,7 +135,7 @@ export function trafficTab(bot, edit) {
     add(event) {
       if (!event.message) return;
       if (kept.push({ event, message: event.message }) > mostKept * 1.2) kept = kept.slice(-mostKept);
-      if (!paused) void draw();
+      if (!paused) void drawSoon();
     },
     /** @param {{missed: number, restarted: boolean}} gap */
     gap(gap) {
