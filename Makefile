@@ -1,4 +1,4 @@
-.PHONY: build run test lint generate node-tools bench fuzz dist
+.PHONY: build run test lint generate node-tools bench load fuzz dist
 
 build:
 	CGO_ENABLED=0 go build -o bin/ ./cmd/missive
@@ -26,8 +26,12 @@ generate:
 node-tools:
 	npm ci --ignore-scripts --no-audit --no-fund
 
-bench:
-	cd tools && go run ./bench $(ARGS)
+# Both need Linux and ../shared. ARGS names the parts to run.
+bench: build
+	cd tools && go build -o ../bin/ ./peer && go run ./generate && go run ./bench $(ARGS)
+
+load: build
+	cd tools && go run ./load $(ARGS)
 
 FUZZTIME ?= 3m
 fuzz:

@@ -140,3 +140,14 @@ func TestKeepAlive(t *testing.T) {
 func playersAround(status bots.Status) []bots.Actor {
 	return slices.DeleteFunc(status.Actors, func(a bots.Actor) bool { return a.Monster != 0 })
 }
+
+func TestACrowdIsSplitAmongCopiesOfTheWorld(t *testing.T) {
+	gate := validate.New(catalogue.New(protocol.Starter()))
+	p := newPractice(t, gate)
+	for i := range 53 {
+		b := connect(t, gate, p.route(fmt.Sprint("player-", i))).reaches(bots.InGame)
+		if around := len(playersAround(b.Status())); around != i%50 {
+			t.Fatalf("player %d meets %d others", i, around)
+		}
+	}
+}

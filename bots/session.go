@@ -5,10 +5,10 @@ import (
 	"errors"
 	"fmt"
 	"net"
+	"sync"
 	"time"
 
 	"github.com/cenkalti/backoff/v5"
-	"golang.org/x/sync/errgroup"
 )
 
 const (
@@ -85,11 +85,16 @@ func (b *Bot) stayInGame(ctx context.Context, route Route) (entered time.Time, e
 	defer l.close()
 	b.setState(InGame, l, nil)
 	entered = time.Now()
-	duties, ctx := errgroup.WithContext(ctx)
-	duties.Go(func() error { return l.wait(ctx) })
-	duties.Go(func() error { return b.keepAlive(ctx, l) })
-	duties.Go(func() error { return b.followMaps(ctx, l) })
-	return entered, duties.Wait()
+	ctx, cancel := context.WithCancel(ctx)
+	var pinging sync.WaitGroup
+	pinging.Go(func() {
+		if err := b.keepAlive(ctx, l); err != nil {
+			l.end(err)
+		}
+	})
+	defer pinging.Wait()
+	defer cancel()
+	return entered, b.followMaps(ctx, l)
 }
 
 // The servers that a bot dials.
@@ -137,13 +142,15 @@ func (b *Bot) keepAlive(ctx context.Context, l *link) error {
 	return fmt.Errorf("the server has said nothing for %v", silentPings*pingEvery)
 }
 
-// followMaps asks what is on each map that the bot comes to.
+// followMaps asks what is on each map that the bot comes to, until the link ends.
 func (b *Bot) followMaps(ctx context.Context, l *link) error {
 	for {
 		select {
 		case <-l.mapChanged:
+		case <-l.ended:
+			return l.err()
 		case <-ctx.Done():
-			return nil
+			return ctx.Err()
 		}
 		if err := b.lookAround(ctx, l); err != nil && ctx.Err() == nil {
 			b.report(l, err)

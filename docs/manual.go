@@ -46,7 +46,7 @@ var word = regexp.MustCompile(`[\pL\pN]{3,}`)
 // Search returns the sections that have some of a query's words, best first. Rare words count most.
 func Search(query string) []Page {
 	const inHeading, mostCounted = 4, 4
-	all, scores := sections(), map[Page]float64{}
+	all, scores := slices.Clone(sections()), map[Page]float64{}
 	for _, w := range word.FindAllString(strings.ToLower(query), -1) {
 		w, counts := strings.TrimSuffix(w, "s"), map[Page]int{}
 		for _, section := range all {
@@ -67,7 +67,7 @@ func Search(query string) []Page {
 	return found
 }
 
-func sections() (all []Page) {
+var sections = sync.OnceValue(func() (all []Page) {
 	for _, page := range Pages() {
 		for i, text := range sectionStart.Split(page.Text, -1) {
 			heading, body, _ := strings.Cut(text, "\n")
@@ -78,7 +78,7 @@ func sections() (all []Page) {
 		}
 	}
 	return all
-}
+})
 
 // HTML renders a page.
 func (p Page) HTML() ([]byte, error) {

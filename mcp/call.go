@@ -6,7 +6,6 @@ import (
 	"net/http"
 	"net/url"
 	"strconv"
-	"strings"
 
 	"github.com/go-json-experiment/json"
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
@@ -79,31 +78,3 @@ type recorder struct {
 
 func (r *recorder) Header() http.Header    { return r.header }
 func (r *recorder) WriteHeader(status int) { r.status = status }
-
-// texts makes a result of text alone: some clients drop the text when there is
-// structured content, and others throw on it.
-func texts(blocks ...string) *sdk.CallToolResult {
-	result := &sdk.CallToolResult{}
-	for _, block := range blocks {
-		result.Content = append(result.Content, &sdk.TextContent{Text: block})
-	}
-	return result
-}
-
-func (e *Endpoint) failure(text string) *sdk.CallToolResult {
-	return failed(clip(e.options.Scrub(text), e.options.MaxResponseBytes))
-}
-
-func failed(text string) *sdk.CallToolResult {
-	result := texts(text)
-	result.IsError = true
-	return result
-}
-
-func clip(text string, limit int) string {
-	const mark = " … (cut)"
-	if len(text) <= limit {
-		return text
-	}
-	return strings.ToValidUTF8(text[:max(limit-len(mark), 0)], "") + mark
-}

@@ -165,7 +165,8 @@ func (e *Endpoint) guard(next sdk.MethodHandler) sdk.MethodHandler {
 				result, err = nil, &jsonrpc.Error{Code: jsonrpc.CodeInternalError, Message: "internal error; see the log"}
 			}
 		}()
-		return next(context.WithValue(ctx, filterKey{}, e.options.Filter), method, request)
+		result, err = next(context.WithValue(ctx, filterKey{}, e.options.Filter), method, request)
+		return plain(request, result), err
 	}
 }
 

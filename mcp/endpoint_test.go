@@ -199,3 +199,18 @@ func Example() {
 	fmt.Println(endpoint.Tools())
 	// Output: [get-items get-visitor post-order describe-operation]
 }
+
+func TestAResultHasWhatItsRevisionRequires(t *testing.T) {
+	url := serve(t, mcp.Options{}).url
+	for _, revision := range revisions {
+		a := testkit.Must(testkit.Connect(t, &sdk.StreamableClientTransport{Endpoint: url}, revision))
+		for _, tool := range []string{"get-visitor", "post-item-copy"} { // an answer, and a refusal
+			text := string(testkit.Must(testkit.Must(a.CallTool(t.Context(), &sdk.CallToolParams{Name: tool})).MarshalJSON()))
+			for _, part := range []string{`"resultType":"complete"`, sdk.MetaKeyServerInfo} {
+				if strings.Contains(text, part) != (revision == "2026-07-28") {
+					t.Errorf("%s, and %s in %s", revision, part, text)
+				}
+			}
+		}
+	}
+}

@@ -3,7 +3,6 @@ package mcp
 import (
 	"bytes"
 	"context"
-	"errors"
 	"fmt"
 	"maps"
 	"net/http"
@@ -15,43 +14,6 @@ import (
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 )
-
-// Arguments are passed on as they came, so that the API alone judges them.
-var asGiven = json.JoinOptions(jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true))
-
-type member struct {
-	name  string
-	value jsontext.Value
-}
-
-// members lists an object's members in order, repeated names too.
-func members(object jsontext.Value) ([]member, error) {
-	if object.Kind() != '{' || !object.IsValid(asGiven) {
-		return nil, errors.New("the arguments must be one JSON object")
-	}
-	tokens := jsontext.NewDecoder(bytes.NewBuffer(object), asGiven)
-	_, err := tokens.ReadToken()
-	var list []member
-	for err == nil && tokens.PeekKind() == '"' {
-		name, _ := tokens.ReadToken() // the object is valid
-		m := member{name: name.String()}
-		m.value, err = tokens.ReadValue()
-		list = append(list, m)
-	}
-	return list, err
-}
-
-func joinMembers(list []member) jsontext.Value {
-	object := []byte{'{'}
-	for i, m := range list {
-		if i > 0 {
-			object = append(object, ',')
-		}
-		object, _ = jsontext.AppendQuote(object, m.name) // broken text becomes U+FFFD, which names nothing
-		object = append(append(object, ':'), m.value...)
-	}
-	return append(object, '}')
-}
 
 // NewRequest turns flat arguments into the HTTP request that they stand for,
 // to a server at a URL such as http://127.0.0.1:7337.
@@ -153,18 +115,6 @@ func unwrapText(value jsontext.Value, s *schema) jsontext.Value {
 	default:
 		return value
 	}
-}
-
-// entries returns the entries of a valid list, as slices of it.
-func entries(list jsontext.Value) []jsontext.Value {
-	tokens := jsontext.NewDecoder(bytes.NewBuffer(list), asGiven)
-	var values []jsontext.Value
-	for _, err := tokens.ReadToken(); err == nil && tokens.PeekKind() != ']'; {
-		var value jsontext.Value
-		value, err = tokens.ReadValue()
-		values = append(values, value)
-	}
-	return values
 }
 
 // plainText writes a value for a path or a query: text bare, lists with commas.

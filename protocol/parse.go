@@ -155,6 +155,8 @@ func parseSource(f file) ([]*unit, *Omission) {
 	}
 	hasComments := bytes.Contains(text, []byte("//")) || bytes.Contains(text, []byte("/*"))
 	return []*unit{newUnit(f.name, parsed.FileDescriptorProto(), hasComments, func() *descriptorpb.SourceCodeInfo {
+		// A tree is far larger than its text, so it is not kept for a case that rarely comes.
+		tree, _ := parser.Parse(f.name, bytes.NewReader(text), reporter.NewHandler(nil))
 		return sourceinfo.GenerateSourceInfo(tree, nil)
 	})}, nil
 }

@@ -20,7 +20,7 @@ func ParsePasted(text []byte) ([]byte, error) {
 		data, err = parseSpacedHex(text)
 	}
 	// Hex with a slip in it would also pass as base64, but has hardly any other letter.
-	if others := len(bytes.Map(dropHexDigits, text)); err != nil && 4*others > len(text) {
+	if err != nil && 4*len(bytes.Map(dropHexDigits, text)) > len(text) {
 		text = bytes.Join(bytes.Fields(bytes.TrimRight(bytes.Trim(text, "\" \t\r\n"), "=")), nil)
 		for _, encoding := range []*base64.Encoding{base64.RawStdEncoding, base64.RawURLEncoding} {
 			if data, notBase64 := encoding.AppendDecode(nil, text); notBase64 == nil {

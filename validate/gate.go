@@ -13,6 +13,7 @@ package validate
 import (
 	"bytes"
 	"fmt"
+	"slices"
 	"strconv"
 
 	"github.com/go-json-experiment/json/jsontext"
@@ -49,9 +50,8 @@ func (g *Gate) Catalogue() *catalogue.Catalogue { return g.catalogue }
 // socket takes its zero value.
 type Checked struct {
 	frame protocol.Frame
-	// envelope is the one that wire is wrapped in; nil when the build has none.
+	// envelope is nil when the build has none, or the message is only previewed.
 	envelope *protocol.Envelope
-	wire     []byte
 }
 
 // Frame returns the message as it was understood, with a copy of its payload.
@@ -66,7 +66,18 @@ func (c Checked) Frame() protocol.Frame {
 func (c Checked) Envelope() *protocol.Envelope { return c.envelope }
 
 // AppendWire appends what goes on the socket, length prefix included, to dst.
-func (c Checked) AppendWire(dst []byte) []byte { return append(dst, c.wire...) }
+func (c Checked) AppendWire(dst []byte) []byte {
+	if c.envelope != nil {
+		dst, _ = c.envelope.AppendFrame(slices.Grow(dst, c.mostBytes()), c.frame) // the gate saw that it fits
+	}
+	return dst
+}
+
+// mostBytes is more than the message takes on the wire.
+func (c Checked) mostBytes() int {
+	const envelopeRoom = 80
+	return len(c.frame.Payload) + len(c.frame.Message.WireName) + envelopeRoom
+}
 
 // Check checks that a draft names a message that a client may send, that its
 // fields fit, and that the operator's rules allow it. The error is an [*Error].
@@ -110,16 +121,17 @@ func (g *Gate) Check(draft Draft) (Checked, error) {
 }
 
 func (g *Gate) wrap(frame protocol.Frame) (_ Checked, err error) {
-	const envelopeRoom = 64
 	checked, size := Checked{frame: frame}, len(frame.Payload)
-	// Without an envelope a message can still be checked, though not sent.
-	if checked.envelope, err = g.catalogue.Build().Envelope(frame.Message.Login); err == nil {
-		room := make([]byte, 0, size+len(frame.Message.WireName)+envelopeRoom)
-		if checked.wire, err = checked.envelope.AppendFrame(room, frame); err != nil {
+	// Without an envelope a message can still be checked, though not sent. The
+	// game's takes any message, so only one near the limit needs trying.
+	checked.envelope, err = g.catalogue.Build().Envelope(frame.Message.Login)
+	if err == nil && (frame.Message.Login || checked.mostBytes() > protocol.MaxSentBytes) {
+		wire, err := checked.envelope.AppendFrame(nil, frame)
+		if err != nil {
 			return Checked{}, refusal(BadFields, frame.Name(), err.Error())
 		}
-		_, prefix := protowire.ConsumeVarint(checked.wire)
-		size = len(checked.wire) - prefix
+		_, prefix := protowire.ConsumeVarint(wire)
+		size = len(wire) - prefix
 	}
 	if size > protocol.MaxSentBytes {
 		return Checked{}, refusal(BadFields, frame.Name(),

@@ -89,6 +89,10 @@ func TestAFullDiskRefusesWritesAndLosesNothing(t *testing.T) {
 				if err != nil && (room > diskBytes || !namesTheCause.MatchString(err.Error())) {
 					t.Fatalf("%s with %d bytes of room: %v\n%s", route, room, err, s.log.String())
 				}
+				if err != nil && strings.HasSuffix(route, "/disconnect") { // it takes effect all the same
+					testkit.Contains(t, err.Error()+w.look(s), "will connect at the next start", `"state":"offline"`)
+					continue
+				}
 				w.check(t, s, false)
 				if checkTidy(t, disk.data()); err != nil {
 					continue

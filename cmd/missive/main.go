@@ -30,6 +30,7 @@ const (
 )
 
 func main() {
+	paceCollector()
 	started := false
 	root := &cobra.Command{
 		Use:           "missive",

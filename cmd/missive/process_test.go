@@ -87,7 +87,7 @@ func (s *service) call(route, body string) (string, error) {
 // checkTidy fails for whatever a write has left in the data folder of a service at rest.
 func checkTidy(t *testing.T, data string) {
 	t.Helper()
-	for _, pattern := range []string{".*", "packages/.*", "config.json?*", "*.upload"} {
+	for _, pattern := range []string{".*", "packages/.*", "*.json?*", "*.upload"} {
 		if left := testkit.Must(filepath.Glob(filepath.Join(data, pattern))); left != nil {
 			t.Fatal("left behind: ", left)
 		}

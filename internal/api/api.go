@@ -7,9 +7,7 @@ import (
 	"io"
 	"net/http"
 	"reflect"
-	"strings"
 	"sync"
-	"time"
 
 	"github.com/danielgtaylor/huma/v2"
 	"github.com/danielgtaylor/huma/v2/adapters/humago"
@@ -110,6 +108,7 @@ func Register(mux *http.ServeMux, services Services) huma.API {
 	s.addCatalogue()
 	s.addChecks()
 	s.addVersions()
+	s.addComparisons()
 	s.addTrafficExport()
 	s.addBots()
 	s.addSending()
@@ -133,77 +132,16 @@ func Register(mux *http.ServeMux, services Services) huma.API {
 // Actions describes the operations, for a client that has no services.
 func Actions() []*mcp.Action { return mcp.Actions(Register(http.NewServeMux(), Services{})) }
 
-var outputOptions = json.JoinOptions(json.Deterministic(true), jsontext.AllowInvalidUTF8(true))
+// No answer has repeated names, and looking for them is slow.
+var outputOptions = json.JoinOptions(json.Deterministic(true), jsontext.AllowInvalidUTF8(true), jsontext.AllowDuplicateNames(true))
 
-func writeJSON(w io.Writer, value any) error { return json.MarshalWrite(w, value, outputOptions) }
-
-const uploadTimeout = 10 * time.Minute
-
-// operation is what is said of each.
-type operation struct {
-	id, route string // "get-bots", "GET /bots"
-	groups    []string
-	about     string
-	mcp.Traits
-	// holdsFields marks a body with a message's fields. huma would parse those
-	// into maps, so validate alone reads that body.
-	holdsFields bool
-	// maxBodyBytes is set for an upload.
-	maxBodyBytes int64
-	// streamsBody marks an upload that the operation reads by itself.
-	streamsBody bool
+func writeJSON(w io.Writer, value any) error {
+	if list, ok := value.(messageList); ok && list.text != nil {
+		_, err := w.Write(list.text)
+		return err
+	}
+	return json.MarshalWrite(w, value, outputOptions)
 }
-
-func (op operation) definition() huma.Operation {
-	method, path, _ := strings.Cut(op.route, " ")
-	summary, description, _ := strings.Cut(op.about, ". ")
-	definition := huma.Operation{
-		OperationID: op.id, Method: method, Path: path, Tags: op.groups,
-		Summary: strings.TrimSuffix(summary, ".") + ".", Description: description,
-		Metadata: op.Metadata(), MaxBodyBytes: validate.MaxJSONBytes, SkipValidateBody: op.holdsFields,
-	}
-	if op.maxBodyBytes > 0 {
-		definition.MaxBodyBytes, definition.BodyReadTimeout = op.maxBodyBytes, uploadTimeout
-	}
-	if op.streamsBody {
-		definition.RequestBody = &huma.RequestBody{Required: true, Content: map[string]*huma.MediaType{
-			"application/octet-stream": {Schema: &huma.Schema{Type: huma.TypeString, Format: "binary"}},
-		}}
-	}
-	return definition
-}
-
-// add registers an operation that answers with JSON.
-func add[In, Out any](s *server, op operation, handle func(context.Context, *In) (Out, error)) {
-	type answer struct{ Body Out }
-	huma.Register(s.api, op.definition(), func(ctx context.Context, in *In) (*answer, error) {
-		out, err := handle(ctx, in)
-		if err != nil {
-			return nil, s.problem(err)
-		}
-		return &answer{out}, nil
-	})
-}
-
-func in(groups ...string) []string { return groups }
-
-type (
-	nothing struct{}
-
-	// named is the input of an operation on one bot, account or proxy.
-	named struct {
-		Name string `path:"name"`
-	}
-
-	namedWith[T any] struct {
-		Name string `path:"name"`
-		Body T
-	}
-
-	deleted struct {
-		Deleted string `json:"deleted"`
-	}
-)
 
 func actorOf(ctx context.Context) fleet.Actor {
 	if _, isAssistant := mcp.FilterOf(ctx); isAssistant {
@@ -216,4 +154,11 @@ func actorOf(ctx context.Context) fleet.Actor {
 func shows(ctx context.Context, groups ...string) bool {
 	filter, _ := mcp.FilterOf(ctx)
 	return filter.Offers(groups...)
+}
+
+func operatorOnly(ctx context.Context, what string) error {
+	if actorOf(ctx) != fleet.Operator {
+		return huma.Error403Forbidden("only the operator can " + what)
+	}
+	return nil
 }

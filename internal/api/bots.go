@@ -85,23 +85,22 @@ func (s *server) addBots() {
 	add(s, operation{
 		id: "delete-bot", route: "DELETE /bots/{name}", groups: in(BotManager), about: "Disconnect a bot and remove it.",
 	}, func(_ context.Context, in *named) (deleted, error) {
-		s.Stage.Stop(in.Name)
-		return deleted{in.Name}, s.Fleet.DeleteBot(in.Name)
+		return deleted{in.Name}, s.Fleet.DeleteBot(in.Name, func() { s.Stage.Stop(in.Name) })
 	})
 
-	setOnline := func(online bool) func(context.Context, *named) (Watching, error) {
-		return func(_ context.Context, in *named) (Watching, error) {
-			return s.watching(events.BotState), s.Fleet.SetOnline(in.Name, online)
-		}
-	}
 	add(s, operation{
 		id: "post-bot-connect", route: "POST /bots/{name}/connect", groups: in(BotManager),
 		about: "Connect a bot, now and at each start. It answers at once; the bot goes from connecting to connected or in-game, or back to offline with an error.",
-	}, setOnline(true))
+	}, func(_ context.Context, in *named) (Watching, error) {
+		return s.watching(events.BotState), s.Fleet.Connect(in.Name)
+	})
+
 	add(s, operation{
 		id: "post-bot-disconnect", route: "POST /bots/{name}/disconnect", groups: in(BotManager),
 		about: "Disconnect a bot.",
-	}, setOnline(false))
+	}, func(_ context.Context, in *named) (Watching, error) {
+		return s.watching(events.BotState), s.Fleet.Disconnect(in.Name)
+	})
 }
 
 func (s *server) botInfo(name string) (botInfo, error) {

@@ -4,22 +4,19 @@ import (
 	"fmt"
 
 	"github.com/dgraph-io/ristretto/v2"
-
-	"github.com/missive/missive/catalogue"
 )
 
 const cacheBytes = 32 << 20
 
-// Cache keeps what is costly to work out and the same for as long as a build is.
-// What can change, such as rules, is joined on after it.
+// Cache keeps what is costly to work out and the same for as long as a
+// catalogue is, or a gate with its rules.
 type Cache struct {
 	entries *ristretto.Cache[string, cached]
 }
 
 type cached struct {
-	// Holding the catalogue keeps its address, which is in the key, from being reused.
-	from  *catalogue.Catalogue
-	value any
+	// Holding what it is from keeps that address, which is in the key, from being reused.
+	from, value any
 }
 
 // NewCache returns an empty cache, to be closed.
@@ -33,7 +30,7 @@ func (c *Cache) Close() { c.entries.Close() }
 
 // remember returns what work gave for a key, running it if need be. work also
 // says about how many bytes its value holds.
-func remember[T any](c *Cache, from *catalogue.Catalogue, key string, work func() (T, int)) T {
+func remember[From, T any](c *Cache, from *From, key string, work func() (T, int)) T {
 	key = fmt.Sprintf("%p %s", from, key)
 	if entry, ok := c.entries.Get(key); ok && entry.from == from {
 		return entry.value.(T)

@@ -41,6 +41,8 @@ type messageQuery struct {
 type messageList struct {
 	Messages []messageEntry `json:"messages"`
 	Next     string         `json:"next,omitempty"`
+	// text, if set, stands for the list, already written as JSON.
+	text []byte
 }
 
 type topicList struct {
@@ -71,7 +73,16 @@ func (s *server) addCatalogue() {
 		if q.Name != "" {
 			return s.oneMessage(s.Gate(), q)
 		}
-		return s.pageOfMessages(s.Gate(), q)
+		start, err := offset(q.Cursor)
+		if err != nil {
+			return messageList{}, err
+		}
+		gate := s.Gate()
+		_, revision := s.Notes.All()
+		return remember(s.Cache, gate, fmt.Sprintf("page %d %#v", revision, *q), func() (messageList, int) {
+			text := toJSON(s.pageOfMessages(gate, q, start))
+			return messageList{text: text}, len(text)
+		}), nil
 	})
 
 	add(s, operation{
@@ -114,7 +125,7 @@ func (s *server) oneMessage(gate *validate.Gate, q *messageQuery) (messageList, 
 	}
 	entry := s.joinOn(gate, m, remember(s.Cache, c, "entry "+m.FullName, func() (catalogue.Entry, int) {
 		entry := c.Describe(m)
-		return entry, jsonSize(entry)
+		return entry, len(toJSON(entry))
 	}))
 	if entry.Seen = s.Replies.After(m); q.Schema {
 		entry.Schema = remember(s.Cache, c, "schema "+m.FullName, func() (jsontext.Value, int) {
@@ -125,17 +136,13 @@ func (s *server) oneMessage(gate *validate.Gate, q *messageQuery) (messageList, 
 	return messageList{Messages: []messageEntry{entry}}, nil
 }
 
-func (s *server) pageOfMessages(gate *validate.Gate, q *messageQuery) (list messageList, _ error) {
+func (s *server) pageOfMessages(gate *validate.Gate, q *messageQuery, start int) (list messageList) {
 	c := gate.Catalogue()
 	found := c.Build().Messages
 	if q.Search != "" {
 		found = s.search(c, q.Search)
 	}
 	found = slices.DeleteFunc(slices.Clone(found), func(m *protocol.Message) bool { return !q.keeps(m) })
-	start, err := offset(q.Cursor)
-	if err != nil {
-		return list, err
-	}
 	limit, room := q.Limit, 0
 	switch {
 	case limit > 0:
@@ -150,7 +157,7 @@ func (s *server) pageOfMessages(gate *validate.Gate, q *messageQuery) (list mess
 	for i, m := range found[min(start, len(found)):] {
 		entry := s.joinOn(gate, m, c.Summarize(m))
 		if room > 0 {
-			size += jsonSize(entry) + len(",")
+			size += len(toJSON(entry)) + len(",")
 		}
 		if i == limit || i > 0 && size > room {
 			list.Next = strconv.Itoa(start + i)
@@ -158,18 +165,15 @@ func (s *server) pageOfMessages(gate *validate.Gate, q *messageQuery) (list mess
 		}
 		list.Messages = append(list.Messages, entry)
 	}
-	return list, nil
+	return list
 }
 
 func (s *server) search(c *catalogue.Catalogue, words string) []*protocol.Message {
 	const indexBytesEach = 1 << 10
 	notes, revision := s.Notes.All()
-	return remember(s.Cache, c, fmt.Sprint("search ", revision, " ", words), func() ([]*protocol.Message, int) {
-		found := remember(s.Cache, c, fmt.Sprint("index ", revision), func() (func(string) []*protocol.Message, int) {
-			return c.SearchWith(notes), indexBytesEach * len(c.Build().Messages)
-		})(words)
-		return found, 8 * len(found)
-	})
+	return remember(s.Cache, c, fmt.Sprint("index ", revision), func() (func(string) []*protocol.Message, int) {
+		return c.SearchWith(notes), indexBytesEach * len(c.Build().Messages)
+	})(words)
 }
 
 // joinOn adds what may change while the build does not.
@@ -179,18 +183,9 @@ func (s *server) joinOn(gate *validate.Gate, m *protocol.Message, entry catalogu
 	return messageEntry{Entry: entry, Note: notes[catalogue.ClearName(m)], Denied: denied, Rule: rule}
 }
 
-func jsonSize(value any) int {
-	text, _ := json.Marshal(value, outputOptions) // a failure would show when the answer is written
-	return len(text)
-}
-
-// offset reads a cursor that is a number.
-func offset(cursor string) (int, error) {
-	n, err := strconv.ParseUint(cursor, 10, 31)
-	if err != nil && cursor != "" {
-		return 0, invalid("query.cursor", "this is not a cursor; pass the next of the last page")
-	}
-	return int(n), nil
+func toJSON(value any) []byte {
+	text, _ := json.Marshal(value, outputOptions) // entries hold only text and JSON that was checked
+	return text
 }
 
 // Resources offers the catalogue's entries as MCP resources.

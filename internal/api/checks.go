@@ -73,3 +73,17 @@ func (s *server) addChecks() {
 		return list, nil
 	})
 }
+
+// namedMessage is a decoded message, and on request what its ids mean.
+type namedMessage struct {
+	protocol.Decoded
+	Names map[string]string `json:"names,omitempty" doc:"What its ids mean, by their paths."`
+}
+
+func (s *server) decode(frame protocol.Frame, withNames bool) *namedMessage {
+	m := &namedMessage{Decoded: frame.Decode()}
+	if withNames {
+		m.Names = s.GameData.Names(m.Fields)
+	}
+	return m
+}

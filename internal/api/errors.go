@@ -14,7 +14,6 @@ import (
 
 	"github.com/missive/missive/bots"
 	"github.com/missive/missive/catalogue"
-	"github.com/missive/missive/internal/config"
 	"github.com/missive/missive/internal/events"
 	"github.com/missive/missive/internal/refuse"
 	"github.com/missive/missive/internal/store"
@@ -27,9 +26,6 @@ var statuses = map[error]int{
 	bots.ErrQueueFull:    http.StatusTooManyRequests,
 	bots.ErrTooFast:      http.StatusTooManyRequests,
 	bots.ErrWrongServer:  http.StatusUnprocessableEntity,
-	config.ErrUnknownKey: http.StatusNotFound,
-	config.ErrOverridden: http.StatusConflict,
-	config.ErrBrokenFile: http.StatusConflict,
 	events.ErrPosition:   http.StatusUnprocessableEntity,
 }
 
@@ -58,9 +54,6 @@ func (s *server) problem(err error) error {
 	}
 	if refusal, ok := errors.AsType[*refuse.Error](err); ok {
 		return huma.NewError(refusalStatuses[refusal.Reason], err.Error())
-	}
-	if _, ok := errors.AsType[config.InvalidError](err); ok {
-		return huma.Error422UnprocessableEntity(err.Error())
 	}
 	for known, status := range statuses {
 		if errors.Is(err, known) {

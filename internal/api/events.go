@@ -147,8 +147,9 @@ func (s *server) showEvent(e events.Event, withNames bool) event {
 	switch data := e.Data.(type) {
 	case fleet.StateChange:
 		shown.State, shown.Error = data.State, errorText(data.Cause)
-	case bots.Traffic:
-		shown.Direction, shown.Message, shown.Error = direction(data), s.decode(data.Frame, withNames), errorText(data.Err)
+	case fleet.Traffic:
+		traffic := data.Unpack()
+		shown.Direction, shown.Message, shown.Error = direction(traffic), s.decode(traffic.Frame, withNames), errorText(traffic.Err)
 	case script.Step:
 		shown.Play, shown.Error = &data, data.Failure
 	case download.Progress:

@@ -6,14 +6,13 @@ import (
 	"context"
 	"encoding/hex"
 	"math"
-	"mime"
 	"time"
 
-	"github.com/danielgtaylor/huma/v2"
 	"google.golang.org/protobuf/encoding/protowire"
 
 	"github.com/missive/missive/bots"
 	"github.com/missive/missive/internal/events"
+	"github.com/missive/missive/internal/fleet"
 )
 
 // exportedFrame is a line of a bot's exported traffic.
@@ -25,26 +24,6 @@ type exportedFrame struct {
 	Hex         string    `json:"hex"`
 	EnvelopeHex string    `json:"envelopeHex,omitempty"`
 	Error       string    `json:"error,omitempty"`
-}
-
-// file is the answer of an operation that gives a file to save.
-type file struct {
-	ContentType string `header:"Content-Type"`
-	Disposition string `header:"Content-Disposition"`
-	Body        []byte
-}
-
-// addFile registers an operation that answers with a file.
-func addFile[In any](s *server, op operation, contentType string, handle func(context.Context, *In) (name string, content []byte, err error)) {
-	definition := op.definition()
-	definition.Responses = map[string]*huma.Response{"200": {Description: "The file.", Content: map[string]*huma.MediaType{contentType: {}}}}
-	huma.Register(s.api, definition, func(ctx context.Context, in *In) (*file, error) {
-		name, content, err := handle(ctx, in)
-		if err != nil {
-			return nil, s.problem(err)
-		}
-		return &file{contentType, mime.FormatMediaType("attachment", map[string]string{"filename": name}), content}, nil
-	})
 }
 
 func (s *server) addTrafficExport() {
@@ -71,7 +50,7 @@ func (s *server) addTrafficExport() {
 }
 
 func exportFrame(e events.Event) exportedFrame {
-	traffic := e.Data.(bots.Traffic)
+	traffic := e.Data.(fleet.Traffic).Unpack()
 	wire, unreadable := traffic.Envelope.AppendFrame(nil, traffic.Frame)
 	if unreadable != nil {
 		wire = protowire.AppendBytes(nil, traffic.Frame.Payload)

@@ -8,11 +8,8 @@ import (
 
 	"github.com/danielgtaylor/huma/v2"
 
-	"github.com/missive/missive/internal/download"
-	"github.com/missive/missive/internal/events"
 	"github.com/missive/missive/internal/gamedata"
 	"github.com/missive/missive/mcp"
-	"github.com/missive/missive/protocol"
 )
 
 type tableList struct {
@@ -46,20 +43,6 @@ func (u *dataUpload) Resolve(ctx huma.Context) []error {
 	u.content = ctx.BodyReader()
 	_ = ctx.SetReadDeadline(time.Now().Add(uploadTimeout)) // a call within the process has none
 	return nil
-}
-
-// namedMessage is a decoded message, and on request what its ids mean.
-type namedMessage struct {
-	protocol.Decoded
-	Names map[string]string `json:"names,omitempty" doc:"What its ids mean, by their paths."`
-}
-
-func (s *server) decode(frame protocol.Frame, withNames bool) *namedMessage {
-	m := &namedMessage{Decoded: frame.Decode()}
-	if withNames {
-		m.Names = s.GameData.Names(m.Fields)
-	}
-	return m
 }
 
 func (s *server) addGameData() {
@@ -110,16 +93,8 @@ func (s *server) browseTable(ctx context.Context, q *rowQuery) (rowPage, error) 
 }
 
 func (s *server) importData(ctx context.Context, in *dataUpload) (tableList, error) {
-	const progressEvery = 100 * time.Millisecond
-	progress, told := download.Progress{Name: in.Name}, time.Time{}
-	tell := func() { s.Events.Publish(events.Topic{Kind: events.Download}, progress, len(in.Name)) }
-	tables, err := s.GameData.Import(ctx, in.Name, in.content, func(done, total int64) {
-		if progress.Bytes, progress.Total = done, total; time.Since(told) > progressEvery {
-			told = time.Now()
-			tell()
-		}
-	})
-	progress.Done, progress.Err = true, err
-	tell()
+	step, end := s.Downloads.Track(in.Name)
+	tables, err := s.GameData.Import(ctx, in.Name, in.content, step)
+	end(err)
 	return tableList{tables}, err
 }

@@ -1,6 +1,9 @@
 package api
 
-import "sort"
+import (
+	"sort"
+	"strconv"
+)
 
 // paging is the query of a list in the order of its names.
 type paging struct {
@@ -24,4 +27,13 @@ func each[From, To any](list []From, convert func(From) To) []To {
 		converted[i] = convert(item)
 	}
 	return converted
+}
+
+// offset reads a cursor that is a number.
+func offset(cursor string) (int, error) {
+	n, err := strconv.ParseUint(cursor, 10, 31)
+	if err != nil && cursor != "" {
+		return 0, invalid("query.cursor", "this is not a cursor; pass the next of the last page")
+	}
+	return int(n), nil
 }

@@ -60,7 +60,13 @@ func (s *server) play(_ context.Context, in *onBot[playRequest]) (Watching, erro
 	}
 	return s.watching(events.BotPlay), s.Stage.Start(script.Play{
 		Package: in.Body.Package, BotName: in.Name, Bot: bot.Bot, Files: stored.Files, Settings: settings,
-		Profile: func() string { _, record, _ := s.Fleet.Bot(in.Name); return record.Profile },
-		Data:    s.GameData, Gate: s.Gate, ReplyTimeout: seconds(float64(config.ReplyTimeout.Of(s.Config.Current()))),
+		State: func() any { return s.scriptsView(in.Name) }, Data: s.GameData, Gate: s.Gate, ReplyTimeout: seconds(float64(config.ReplyTimeout.Of(s.Config.Current()))),
 	})
+}
+
+// scriptsView leaves out how the bot connects, which is no business of a package.
+func (s *server) scriptsView(name string) botInfo {
+	info, _ := s.botInfo(name) // the play of a deleted bot is ending
+	info.BotRoute, info.Playing, info.LastError = BotRoute{Name: name}, "", ""
+	return info
 }

@@ -235,7 +235,7 @@ func TestABotWithAProfileWinsInItsOrder(t *testing.T) {
 	assistant.Does("put-bot-profile", `{"name":"demo","profile":"duel"}`)
 	assistant.Does("put-fight-profile", `{"name":"duel","spells":[
 		{"spell":900003,"target":"self"},{"spell":900001,"target":"nearest-enemy","mostPerTurn":2},{"spell":900002,"target":"weakest-enemy"}]}`)
-	assistant.IsRefused("delete-fight-profile", `{"name":"duel"}`, "a bot has")
+	assistant.IsRefused("delete-fight-profile", `{"name":"duel"}`, "a bot uses this fight profile")
 	s.stop()
 
 	for _, options := range []app.Options{options, {Data: options.Data}} {

@@ -1,7 +1,6 @@
 package app
 
 import (
-	"bytes"
 	"net"
 	"os"
 	"path/filepath"
@@ -9,9 +8,9 @@ import (
 	"time"
 
 	"github.com/go-json-experiment/json"
-	"github.com/natefinch/atomic"
 
 	"github.com/missive/missive/internal/config"
+	"github.com/missive/missive/internal/store"
 	"github.com/missive/missive/internal/versions"
 )
 
@@ -39,7 +38,7 @@ func (a *App) announce(options Options) error {
 	}
 	path := filepath.Join(options.Data, runningFile)
 	a.onClose(func() { _ = os.Remove(path) }) // one that is left is found stale
-	return atomic.WriteFile(path, bytes.NewReader(text))
+	return store.ReplaceFile(path, text, 0o600)
 }
 
 // FindRunning returns the service that runs on a data folder, or nil.
@@ -59,4 +58,12 @@ func IsListening(address string) bool {
 		conn.Close()
 	}
 	return err == nil
+}
+
+// LocalURL returns the URL by which this machine reaches a listening address.
+func LocalURL(address string) string {
+	if host, port, err := net.SplitHostPort(address); err == nil && (host == "" || net.ParseIP(host).IsUnspecified()) {
+		address = net.JoinHostPort("127.0.0.1", port)
+	}
+	return "http://" + address
 }

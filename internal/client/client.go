@@ -14,6 +14,8 @@ import (
 	"net/url"
 	"strings"
 
+	"github.com/go-json-experiment/json"
+
 	"github.com/missive/missive/catalogue"
 	"github.com/missive/missive/internal/api"
 	"github.com/missive/missive/internal/app"
@@ -128,4 +130,26 @@ func unknownOperation(actions []*mcp.Action, typed string) error {
 		names.Add(action.Name, true)
 	}
 	return fmt.Errorf("%w: there is no operation %q; %s", ErrWrongCall, typed, names.Advise(typed))
+}
+
+// Ask calls an operation with some arguments, and reads its answer.
+func Ask[Answer any](ctx context.Context, c *Client, operation string, arguments map[string]any) (answer Answer, err error) {
+	text, err := json.Marshal(arguments)
+	if err == nil {
+		text, err = c.Call(ctx, operation, text)
+	}
+	if err == nil {
+		err = json.Unmarshal(text, &answer)
+	}
+	return answer, err
+}
+
+// upload posts a file to a path under the API.
+func (c *Client) upload(ctx context.Context, path string, content io.Reader) ([]byte, error) {
+	request, err := http.NewRequestWithContext(ctx, http.MethodPost, c.server.String()+api.Prefix+path, content)
+	if err != nil {
+		return nil, err
+	}
+	request.Header.Set("Content-Type", "application/octet-stream")
+	return c.do(request)
 }

@@ -1,7 +1,6 @@
 package config
 
 import (
-	"errors"
 	"fmt"
 	"maps"
 	"reflect"
@@ -9,23 +8,18 @@ import (
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
+	"github.com/missive/missive/internal/refuse"
 	"github.com/missive/missive/secret"
 )
-
-// ErrOverridden is wrapped by the error for a change that would have no effect.
-var ErrOverridden = errors.New("change it there")
-
-// InvalidError says that a value does not fit its setting.
-type InvalidError struct{ error }
 
 // Set checks a value and saves it.
 func (c *Config) Set(d *Declaration, text jsontext.Value) error {
 	value, err := d.parse(text)
 	if err != nil {
-		return InvalidError{err}
+		return refuse.As(refuse.Invalid, "%v", err)
 	}
 	if source := c.Current().Source(d); source == FromEnvironment || source == FromFlag {
-		return fmt.Errorf("%s is set by the %s that Missive was started with; %w", d.Key, source, ErrOverridden)
+		return refuse.As(refuse.Conflict, "%s is set by the %s that Missive was started with; change it there", d.Key, source)
 	}
 	if d.Type != "secret" {
 		if text, err = json.Marshal(value, json.Deterministic(true)); err != nil {
@@ -67,7 +61,7 @@ func (c *Config) change(edit func(saved file, next Values) (changed []*Declarati
 	changed := edit(saved, next)
 	if c.Apply != nil {
 		if commit, err = c.Apply(next, changed); err != nil {
-			return InvalidError{err}
+			return refuse.As(refuse.Invalid, "%v", err)
 		}
 	}
 	if err := saved.write(c.path); err != nil {

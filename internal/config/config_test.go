@@ -1,11 +1,11 @@
 package config_test
 
 import (
-	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
 	"runtime"
+	"strings"
 	"testing"
 
 	"github.com/missive/missive/internal/config"
@@ -80,12 +80,12 @@ func TestAChangeLosesNothing(t *testing.T) {
 	if !c.State(config.Token.Declaration).Pending {
 		t.Error("the token does not wait for a restart")
 	}
-	if err := c.Set(config.RateLimit.Declaration, []byte("5")); !errors.Is(err, config.ErrOverridden) {
+	if err := c.Set(config.RateLimit.Declaration, []byte("5")); !strings.Contains(fmt.Sprint(err), "set by the flag") {
 		t.Errorf("changing what a flag sets: %v", err)
 	}
 
 	testkit.Must(0, os.WriteFile(path, []byte("{half"), 0o600))
-	if err := c.Set(config.ReplyTimeout.Declaration, []byte("9")); !errors.Is(err, config.ErrBrokenFile) ||
+	if err := c.Set(config.ReplyTimeout.Declaration, []byte("9")); !strings.Contains(fmt.Sprint(err), "mend it or remove it") ||
 		string(testkit.Must(os.ReadFile(path))) != "{half" || config.ReplyTimeout.Of(c.Current()) != 5 {
 		t.Errorf("with a broken file: %v", err)
 	}

@@ -1,7 +1,6 @@
 package config
 
 import (
-	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -11,6 +10,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/missive/missive/catalogue"
+	"github.com/missive/missive/internal/refuse"
 	"github.com/missive/missive/secret"
 )
 
@@ -146,9 +146,6 @@ func fromText(text string) jsontext.Value {
 	return quoted
 }
 
-// ErrUnknownKey is wrapped by the error for a key that names no setting.
-var ErrUnknownKey = errors.New("there is no setting")
-
 // Find returns the setting with a key, in any letter case.
 func Find(key string) (*Declaration, error) { return find(&byKey, strings.TrimSpace(key)) }
 
@@ -156,5 +153,5 @@ func find(names *catalogue.Names[*Declaration], name string) (*Declaration, erro
 	if found := names.Find(name); len(found) == 1 {
 		return found[0], nil
 	}
-	return nil, fmt.Errorf("%w %s; %s", ErrUnknownKey, catalogue.Quote(name), names.Advise(name))
+	return nil, refuse.As(refuse.NotFound, "there is no setting %s; %s", catalogue.Quote(name), names.Advise(name))
 }

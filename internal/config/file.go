@@ -14,6 +14,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
+	"github.com/missive/missive/internal/refuse"
 	"github.com/missive/missive/internal/store"
 	"github.com/missive/missive/validate"
 )
@@ -24,9 +25,6 @@ const FileName = "config.json"
 // file is the settings' file as it was written, under dotted keys. What it holds
 // is kept as it is until that very key is changed.
 type file map[string]jsontext.Value
-
-// ErrBrokenFile is wrapped by the error for a file that cannot be read as settings.
-var ErrBrokenFile = errors.New("mend it or remove it")
 
 func readFile(path string) (file, error) {
 	text, err := os.ReadFile(path)
@@ -41,7 +39,7 @@ func readFile(path string) (file, error) {
 		err = f.add("", text)
 	}
 	if err != nil {
-		return nil, fmt.Errorf("%s: %w; %w", path, err, ErrBrokenFile)
+		return nil, refuse.As(refuse.Conflict, "%s: %v; mend it or remove it", path, err)
 	}
 	return f, nil
 }

@@ -89,20 +89,33 @@ func (d *Downloader) Start(name, address string, maxBytes int64, use func([]byte
 		return refuse.As(refuse.Conflict, "%d downloads are under way, which is the limit", maxAtOnce)
 	}
 	d.running.Go(func() {
-		progress := Progress{Name: name}
-		tell := func() { d.events.Publish(events.Topic{Kind: events.Download}, progress, len(name)) }
-		data, err := d.fetch(d.ctx, target, maxBytes, func(received, total int64) {
-			progress.Bytes, progress.Total = received, total
-			tell()
-		})
+		step, end := d.Track(name)
+		data, err := d.fetch(d.ctx, target, maxBytes, step)
 		if err == nil {
-			progress.Bytes, err = int64(len(data)), store.Explain(use(data))
+			err = store.Explain(use(data))
 		}
 		<-d.slots
-		progress.Done, progress.Err = true, err
-		tell()
+		end(err)
 	})
 	return nil
+}
+
+// Track tells of a transfer in events: of its steps now and then, and of its end.
+func (d *Downloader) Track(name string) (step func(done, total int64), end func(error)) {
+	progress, told := Progress{Name: name}, time.Time{}
+	tell := func() {
+		told = time.Now()
+		d.events.Publish(events.Topic{Kind: events.Download}, progress, len(name))
+	}
+	step = func(done, total int64) {
+		if progress.Bytes, progress.Total = done, total; time.Since(told) > progressEvery {
+			tell()
+		}
+	}
+	return step, func(err error) {
+		progress.Done, progress.Err = true, err
+		tell()
+	}
 }
 
 // Get fetches a small file, and waits for it.
@@ -135,12 +148,10 @@ func (d *Downloader) fetch(ctx context.Context, target *url.URL, maxBytes int64,
 		return nil, fmt.Errorf("%s answered with the status %d", target.Host, response.StatusCode)
 	}
 	var data bytes.Buffer
-	for told := (time.Time{}); response.ContentLength <= maxBytes && int64(data.Len()) <= maxBytes; {
-		if time.Since(told) > progressEvery {
-			told = time.Now()
-			progress(int64(data.Len()), max(response.ContentLength, 0))
-		}
-		if _, err := io.CopyN(&data, response.Body, 32<<10); errors.Is(err, io.EOF) && int64(data.Len()) <= maxBytes {
+	for response.ContentLength <= maxBytes && int64(data.Len()) <= maxBytes {
+		_, err := io.CopyN(&data, response.Body, 32<<10)
+		progress(int64(data.Len()), max(response.ContentLength, 0))
+		if errors.Is(err, io.EOF) && int64(data.Len()) <= maxBytes {
 			return data.Bytes(), nil
 		} else if err != nil && !errors.Is(err, io.EOF) {
 			return nil, fmt.Errorf("the download was cut after %d bytes: %w", data.Len(), err)

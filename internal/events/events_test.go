@@ -3,6 +3,7 @@ package events_test
 import (
 	"errors"
 	"fmt"
+	"math/rand/v2"
 	"sync"
 	"testing"
 	"testing/synctest"
@@ -108,4 +109,26 @@ func TestRacingWritersLoseNothingUncounted(t *testing.T) {
 		accounted, after = accounted+len(page.Events)+page.Missed, page.Next
 	}
 	writing.Wait()
+}
+
+func TestPagesOverManyStreamsAreInOrder(t *testing.T) {
+	const total = 5000
+	log, random := events.New(), rand.New(rand.NewPCG(1, 2))
+	for i := range total {
+		log.Publish(events.Topic{Kind: events.BotMessage, Bot: fmt.Sprint(random.IntN(60))}, i, 1)
+	}
+	for next, after := 0, events.Beginning; next < total; {
+		limit := 1 + random.IntN(90)
+		page := testkit.Must(log.Watch(t.Context(), after, traffic, limit, 0))
+		if len(page.Events) != min(limit, total-next) || page.Missed != 0 {
+			t.Fatalf("from %d, %d events of %d, and %d missed", next, len(page.Events), limit, page.Missed)
+		}
+		for _, e := range page.Events {
+			if e.Data != next {
+				t.Fatalf("event %v came in place of %d", e.Data, next)
+			}
+			next++
+		}
+		after = page.Next
+	}
 }

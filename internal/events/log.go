@@ -15,8 +15,10 @@ const (
 	// bot evicts no other's events.
 	streamEvents = 500
 	streamBytes  = 16 << 20
-	// totalBytes is shared evenly when there are many streams.
-	totalBytes = 256 << 20
+	// kindBytes is shared evenly when a kind has many streams.
+	kindBytes = 96 << 20
+	// recordBytes is about what a stream spends on an event, beside its data.
+	recordBytes = 64
 	// historyEvents is how far back evicted events can be counted.
 	historyEvents = 1 << 21
 )
@@ -46,7 +48,19 @@ type Event struct {
 	Data any
 
 	number uint64
+}
+
+// record is an event as it is kept. There may be a million.
+type record struct {
+	topic  unique.Handle[Topic]
+	nanos  int64
+	data   any
+	number uint64
 	size   int
+}
+
+func (r *record) event() Event {
+	return Event{r.topic.Value(), time.Unix(0, r.nanos), r.data, r.number}
 }
 
 // Log holds the recent events. It is safe for concurrent use.
@@ -55,18 +69,16 @@ type Log struct {
 	run string
 
 	mu      sync.Mutex
-	last    uint64 // the number of the newest event; the first is 1
-	streams map[streamKey]*stream
+	last    uint64                        // the number of the newest event; the first is 1
+	streams map[string]map[string]*stream // by kind and bot
 	// history is a ring of the topics of the newest events, evicted or not.
 	history  []unique.Handle[Topic]
 	watchers map[*watcher]struct{}
 	closed   chan struct{}
 }
 
-type streamKey struct{ kind, bot string }
-
 type stream struct {
-	events []Event
+	events []record
 	bytes  int
 }
 
@@ -74,7 +86,7 @@ type stream struct {
 func New() *Log {
 	return &Log{
 		run:      strings.ToLower(rand.Text()[:6]),
-		streams:  map[streamKey]*stream{},
+		streams:  map[string]map[string]*stream{},
 		watchers: map[*watcher]struct{}{},
 		closed:   make(chan struct{}),
 	}
@@ -91,10 +103,9 @@ func (l *Log) Publish(topic Topic, data any, size int) {
 		l.history[l.last%historyEvents] = handle
 	}
 	l.last++
-	s := l.stream(streamKey{topic.Kind, topic.Bot})
-	s.events = append(s.events, Event{topic, time.Now(), data, l.last, size})
-	s.bytes += size
-	s.trim(l.share())
+	s := l.stream(topic)
+	s.add(record{handle, time.Now().UnixNano(), data, l.last, recordBytes + size})
+	s.trim(len(l.streams[topic.Kind]))
 	for w := range l.watchers {
 		if w.filter.matches(topic) {
 			close(w.wake)
@@ -103,23 +114,32 @@ func (l *Log) Publish(topic Topic, data any, size int) {
 	}
 }
 
-func (l *Log) stream(key streamKey) *stream {
-	if l.streams[key] == nil {
-		l.streams[key] = &stream{}
-		for _, s := range l.streams {
-			s.trim(l.share())
+func (l *Log) stream(topic Topic) *stream {
+	if l.streams[topic.Kind] == nil {
+		l.streams[topic.Kind] = map[string]*stream{}
+	}
+	ofKind := l.streams[topic.Kind]
+	if ofKind[topic.Bot] == nil {
+		ofKind[topic.Bot] = &stream{}
+		for _, s := range ofKind {
+			s.trim(len(ofKind))
 		}
 	}
-	return l.streams[key]
+	return ofKind[topic.Bot]
 }
 
-func (l *Log) share() int { return min(streamBytes, totalBytes/len(l.streams)) }
+func (s *stream) add(r record) {
+	if n := len(s.events); n == cap(s.events) { // append would leave far more room unused
+		s.events = append(make([]record, 0, n+n/4+1), s.events...)
+	}
+	s.events, s.bytes = append(s.events, r), s.bytes+r.size
+}
 
-// trim evicts the oldest events, but never the newest.
-func (s *stream) trim(maxBytes int) {
-	for len(s.events) > streamEvents || s.bytes > maxBytes && len(s.events) > 1 {
+// trim evicts the oldest events of one of so many streams, but never the newest.
+func (s *stream) trim(streams int) {
+	for len(s.events) > streamEvents || s.bytes > min(streamBytes, kindBytes/streams) && len(s.events) > 1 {
 		s.bytes -= s.events[0].size
-		s.events[0] = Event{}
+		s.events[0] = record{}
 		s.events = s.events[1:]
 	}
 }
@@ -128,10 +148,8 @@ func (s *stream) trim(maxBytes int) {
 func (l *Log) Forget(bot string) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	for key := range l.streams {
-		if key.bot == bot {
-			delete(l.streams, key)
-		}
+	for _, ofKind := range l.streams {
+		delete(ofKind, bot)
 	}
 }
 

@@ -31,12 +31,8 @@ type Filter struct {
 	Except []string
 }
 
-func (f Filter) matchesStream(kind, bot string) bool {
-	return slices.Contains(f.Kinds, kind) && (f.Bot == "" || f.Bot == bot)
-}
-
 func (f Filter) matches(t Topic) bool {
-	return f.matchesStream(t.Kind, t.Bot) &&
+	return slices.Contains(f.Kinds, t.Kind) && (f.Bot == "" || f.Bot == t.Bot) &&
 		(len(f.Messages) == 0 || slices.Contains(f.Messages, t.Message)) && !slices.Contains(f.Except, t.Message)
 }
 
@@ -115,22 +111,37 @@ func (l *Log) wait(ctx context.Context, filter Filter, most time.Duration) {
 	delete(l.watchers, w)
 }
 
-func (l *Log) read(from uint64, filter Filter, limit int) Page {
-	var found []*Event
-	for key, s := range l.streams {
-		if !filter.matchesStream(key.kind, key.bot) {
-			continue
+// oldest returns, in order, the first events after a position that match: all, or more than limit.
+func (l *Log) oldest(from uint64, filter Filter, limit int) (found []*record) {
+	keepFirst := func() {
+		slices.SortFunc(found, func(x, y *record) int { return cmp.Compare(x.number, y.number) })
+		found = found[:min(len(found), limit+1)]
+	}
+	last := l.last
+	for _, kind := range filter.Kinds {
+		streams := l.streams[kind]
+		if filter.Bot != "" {
+			streams = map[string]*stream{filter.Bot: cmp.Or(streams[filter.Bot], &stream{})}
 		}
-		// One more than the limit, to learn whether the page is the last.
-		first, taken := sort.Search(len(s.events), func(i int) bool { return s.events[i].number > from }), 0
-		for i := first; i < len(s.events) && taken <= limit; i++ {
-			if filter.matches(s.events[i].Topic) {
-				found, taken = append(found, &s.events[i]), taken+1
+		for _, s := range streams {
+			first := sort.Search(len(s.events), func(i int) bool { return s.events[i].number > from })
+			for i := first; i < len(s.events) && s.events[i].number <= last; i++ {
+				if filter.matches(s.events[i].topic.Value()) {
+					found = append(found, &s.events[i])
+				}
+			}
+			if len(found)/2 > limit { // so that many streams cost no more than a few
+				keepFirst()
+				last = found[limit].number
 			}
 		}
 	}
-	slices.SortFunc(found, func(x, y *Event) int { return cmp.Compare(x.number, y.number) })
+	keepFirst()
+	return found
+}
 
+func (l *Log) read(from uint64, filter Filter, limit int) Page {
+	found := l.oldest(from, filter, limit)
 	oldestCounted := l.last - uint64(len(l.history))
 	page, to, size := Page{After: l.position(from), Uncounted: from < oldestCounted}, l.last, 0
 	for i, event := range found {
@@ -138,7 +149,7 @@ func (l *Log) read(from uint64, filter Filter, limit int) Page {
 			to = found[i-1].number
 			break
 		}
-		page.Events, size = append(page.Events, *event), size+event.size
+		page.Events, size = append(page.Events, event.event()), size+event.size
 		if event.number > oldestCounted {
 			page.Missed--
 		}

@@ -1,12 +1,11 @@
 package fleet
 
 import (
-	"github.com/missive/missive/internal/refuse"
 	"github.com/missive/missive/internal/store"
 	"github.com/missive/missive/secret"
 )
 
-var errNoAccount = refuse.As(refuse.NotFound, "account not found")
+var errNoAccount = notFound("account")
 
 // AccountChange holds the parts of an account to set. The others stay.
 type AccountChange struct {
@@ -64,16 +63,5 @@ func (f *Fleet) putAccount(old store.Account, change AccountChange, by Actor) (a
 
 // DeleteAccount removes an account that no bot uses.
 func (f *Fleet) DeleteAccount(name string) error {
-	f.changing.Lock()
-	defer f.changing.Unlock()
-	account, exists := f.records.Accounts[name]
-	if !exists {
-		return errNoAccount
-	}
-	for _, bot := range f.records.Bots {
-		if bot.Account == name {
-			return refuse.As(refuse.Conflict, "the bot %s uses this account; delete the bot first", bot.Name)
-		}
-	}
-	return f.commit(func() { delete(f.records.Accounts, name) }, account.Delete())
+	return remove(f, f.records.Accounts, "account", name, func() string { return f.botWith(func(b store.Bot) bool { return b.Account == name }) })
 }

@@ -1,11 +1,13 @@
 package fleet
 
 import (
+	"fmt"
+
 	"github.com/missive/missive/internal/refuse"
 	"github.com/missive/missive/internal/store"
 )
 
-var errNoBot = refuse.As(refuse.NotFound, "bot not found")
+var errNoBot = notFound("bot")
 
 // Bots returns the records of all bots, by name.
 func (f *Fleet) Bots() []store.Bot {
@@ -77,16 +79,23 @@ func (f *Fleet) AddBot(record store.Bot, by Actor) (err error) {
 	}, append(writes, record.Put())...)
 }
 
-// SetOnline connects or disconnects a bot, now and at the next start.
-func (f *Fleet) SetOnline(name string, online bool) error {
+// Connect connects a bot, now and at the next start.
+func (f *Fleet) Connect(name string) error {
 	return f.control(name, func(bot *Bot) error {
-		if err := f.saveOnline(name, online); err != nil {
-			return err
-		}
-		if online {
+		err := f.saveOnline(name, true)
+		if err == nil {
 			bot.Connect()
-		} else {
-			bot.Disconnect()
+		}
+		return err
+	})
+}
+
+// Disconnect takes a bot offline, even when that cannot be stored for the next start.
+func (f *Fleet) Disconnect(name string) error {
+	return f.control(name, func(bot *Bot) error {
+		err := f.saveOnline(name, false)
+		if bot.Disconnect(); err != nil {
+			return fmt.Errorf("the bot is offline, but will connect at the next start: %w", store.Explain(err))
 		}
 		return nil
 	})
@@ -103,22 +112,18 @@ func (f *Fleet) saveOnline(name string, online bool) error {
 	return f.commit(func() { f.records.Bots[name] = record }, record.Put())
 }
 
-// DeleteBot disconnects a bot and removes it, with its events.
-func (f *Fleet) DeleteBot(name string) error {
+// DeleteBot removes a bot. Once that is stored, it calls stopPlay, disconnects the bot and drops its events.
+func (f *Fleet) DeleteBot(name string, stopPlay func()) error {
 	return f.control(name, func(bot *Bot) error {
 		f.changing.Lock()
-		defer f.changing.Unlock()
-		if err := f.options.Store.Save(store.Bot{Name: name}.Delete()); err != nil {
-			return err
+		err := f.commit(func() { delete(f.bots, name); delete(f.records.Bots, name) }, store.Bot{Name: name}.Delete())
+		f.changing.Unlock()
+		if bot.gone = err == nil; bot.gone {
+			stopPlay()
+			bot.Disconnect()
+			f.options.Events.Forget(name)
 		}
-		bot.Disconnect() // only now, so that a refusal leaves it as it was
-		f.mu.Lock()
-		defer f.mu.Unlock()
-		bot.gone = true
-		delete(f.bots, name)
-		delete(f.records.Bots, name)
-		f.options.Events.Forget(name)
-		return nil
+		return err
 	})
 }
 

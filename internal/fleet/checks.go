@@ -68,3 +68,5 @@ func valueOr[T any](given *T, otherwise T) T {
 	}
 	return *given
 }
+
+func notFound(kind string) error { return refuse.As(refuse.NotFound, "%s not found", kind) }

@@ -12,6 +12,7 @@ import (
 
 	"github.com/missive/missive/bots"
 	"github.com/missive/missive/internal/events"
+	"github.com/missive/missive/internal/refuse"
 	"github.com/missive/missive/internal/store"
 	"github.com/missive/missive/secret"
 	"github.com/missive/missive/validate"
@@ -112,6 +113,29 @@ func (f *Fleet) commit(apply func(), writes ...store.Write) error {
 	defer f.mu.Unlock()
 	apply()
 	return nil
+}
+
+// remove deletes a record, unless user names what still uses it.
+func remove[T interface{ Delete() store.Write }](f *Fleet, records map[string]T, kind, name string, user func() string) error {
+	f.changing.Lock()
+	defer f.changing.Unlock()
+	record, exists := records[name]
+	if !exists {
+		return notFound(kind)
+	}
+	if by := user(); by != "" {
+		return refuse.As(refuse.Conflict, "%s uses this %s; change or delete that first", by, kind)
+	}
+	return f.commit(func() { delete(records, name) }, record.Delete())
+}
+
+func (f *Fleet) botWith(holds func(store.Bot) bool) string {
+	for _, bot := range f.records.Bots {
+		if holds(bot) {
+			return "the bot " + bot.Name
+		}
+	}
+	return ""
 }
 
 func sorted[T any](f *Fleet, records map[string]T) []T {

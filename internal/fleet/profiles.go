@@ -2,11 +2,10 @@ package fleet
 
 import (
 	"github.com/missive/missive/bots"
-	"github.com/missive/missive/internal/refuse"
 	"github.com/missive/missive/internal/store"
 )
 
-var errNoProfile = refuse.As(refuse.NotFound, "fight profile not found")
+var errNoProfile = notFound("fight profile")
 
 // Profiles returns all fight profiles, by name.
 func (f *Fleet) Profiles() []store.Profile { return sorted(f, f.records.Profiles) }
@@ -33,18 +32,13 @@ func (f *Fleet) SaveProfile(profile store.Profile, isNew bool) error {
 
 // DeleteProfile removes a profile that no bot has.
 func (f *Fleet) DeleteProfile(name string) error {
-	f.changing.Lock()
-	defer f.changing.Unlock()
-	profile, exists := f.records.Profiles[name]
-	if !exists {
-		return errNoProfile
-	}
-	for _, bot := range f.records.Bots {
-		if bot.Profile == name {
-			return refuse.As(refuse.Conflict, "a bot has the fight profile %s; take it from the bot first", name)
+	// An assistant may be offered profiles and not bots, so the bot is not named.
+	return remove(f, f.records.Profiles, "fight profile", name, func() string {
+		if f.botWith(func(b store.Bot) bool { return b.Profile == name }) != "" {
+			return "a bot"
 		}
-	}
-	return f.commit(func() { delete(f.records.Profiles, name) }, profile.Delete())
+		return ""
+	})
 }
 
 // GiveProfile sets a bot's profile. An empty name takes it away.

@@ -1,13 +1,15 @@
 package fleet
 
 import (
+	"cmp"
+
 	"github.com/missive/missive/internal/refuse"
 	"github.com/missive/missive/internal/store"
 	"github.com/missive/missive/secret"
 )
 
 var (
-	errNoProxy        = refuse.As(refuse.NotFound, "proxy not found")
+	errNoProxy        = notFound("proxy")
 	errOperatorsProxy = refuse.As(refuse.Forbidden, "only the operator chooses or changes the proxy that an account's token crosses")
 )
 
@@ -63,27 +65,15 @@ func (f *Fleet) putProxy(old store.Proxy, change ProxyChange) (proxy store.Proxy
 
 // DeleteProxy removes a proxy that nothing uses. No bot is ever left to connect directly.
 func (f *Fleet) DeleteProxy(name string) error {
-	f.changing.Lock()
-	defer f.changing.Unlock()
-	proxy, exists := f.records.Proxies[name]
-	if !exists {
-		return errNoProxy
-	}
-	if account := f.accountBehind(name); account != "" {
-		return refuse.As(refuse.Conflict, "the account %s goes through this proxy", account)
-	}
-	for _, bot := range f.records.Bots {
-		if bot.Proxy == name {
-			return refuse.As(refuse.Conflict, "the bot %s goes through this proxy", bot.Name)
-		}
-	}
-	return f.commit(func() { delete(f.records.Proxies, name) }, proxy.Delete())
+	return remove(f, f.records.Proxies, "proxy", name, func() string {
+		return cmp.Or(f.accountBehind(name), f.botWith(func(b store.Bot) bool { return b.Proxy == name }))
+	})
 }
 
 func (f *Fleet) accountBehind(proxy string) string {
 	for _, account := range f.records.Accounts {
 		if account.Proxy == proxy {
-			return account.Name
+			return "the account " + account.Name
 		}
 	}
 	return ""

@@ -12,6 +12,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/missive/missive/internal/refuse"
 	"github.com/missive/missive/internal/store"
@@ -20,13 +21,13 @@ import (
 // MaxFileBytes bounds a file to import.
 const MaxFileBytes = 2 << 30
 
-var validTable = regexp.MustCompile(`^\pL[\pL\pN_]{0,63}$`)
+var validTable = regexp.MustCompile(`^\pL[\pL\pN_]*$`)
 
 // Import reads a file into tables, which replace those of their names: all or
 // none. name is the table's, or a language file's language; a SQLite file's
 // tables keep their own. It returns the tables that it wrote.
 func (d *Data) Import(ctx context.Context, name string, content io.Reader, progress func(done, total int64)) (_ []Table, err error) {
-	if !validTable.MatchString(name) || isOwn(name) {
+	if utf8.RuneCountInString(name) > 64 || !validTable.MatchString(name) || isOwn(name) {
 		return nil, refuse.As(refuse.Invalid, "a table's name has up to 64 letters, digits and underscores, starts with a letter, and is none of Missive's own")
 	}
 	if !d.importing.TryLock() {

@@ -41,11 +41,11 @@ func Decode(c *catalogue.Catalogue, how Decoding, in io.Reader, out Output) (err
 	if isRaw(buffered) {
 		return d.finish(d.stream(buffered), "")
 	}
-	input := newLines(buffered)
-	for line := input.next(); line != nil; line = input.next() {
+	input := newInput(buffered)
+	input.eachLine(block{}, d.printer, func(p *printer, number int, line []byte) {
 		frames, err := d.line(bytes.TrimSpace(line))
-		d.print(input.number, frames, err)
-	}
+		decoder{printer: p}.print(number, frames, err)
+	})
 	return d.finish(input.err(), "there is no frame in the input")
 }
 

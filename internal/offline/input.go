@@ -1,5 +1,3 @@
-// Package offline does the work of the commands that need no running service:
-// messages, validate and decode.
 package offline
 
 import (
@@ -8,94 +6,101 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"iter"
+	"runtime"
 
-	"github.com/go-json-experiment/json"
-	"github.com/go-json-experiment/json/jsontext"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 )
 
-// maxInputBytes bounds one line, and a JSON document that is not in lines.
-const maxInputBytes = 64 << 20
+const (
+	// maxInputBytes bounds one line, and a JSON document that is not in lines.
+	maxInputBytes = 64 << 20
+	blockBytes    = 128 << 10
+)
 
-// ErrFailed says that some input did not pass. The output has said which.
-var ErrFailed = errors.New("a check failed")
-
-// lines reads the lines of a text that are not blank.
-type lines struct {
+// input reads a text in blocks of whole lines, as they come.
+type input struct {
 	scanner *bufio.Scanner
-	number  int
+	lines   int
 }
 
-func newLines(in io.Reader) *lines {
-	scanner := bufio.NewScanner(transform.NewReader(in, unicode.BOMOverride(transform.Nop)))
-	scanner.Buffer(make([]byte, 64<<10), maxInputBytes)
-	return &lines{scanner: scanner}
+// block is some lines, and the number of the first.
+type block struct {
+	text  []byte
+	first int
 }
 
-// next returns the next line, valid until the following call, or nil at the end.
-func (l *lines) next() []byte {
-	for l.scanner.Scan() {
-		if l.number++; len(bytes.TrimSpace(l.scanner.Bytes())) > 0 {
-			return l.scanner.Bytes()
+func newInput(in io.Reader) *input {
+	source := bufio.NewReaderSize(in, blockBytes)
+	scanner := bufio.NewScanner(transform.NewReader(source, unicode.BOMOverride(transform.Nop)))
+	scanner.Buffer(make([]byte, blockBytes), maxInputBytes)
+	scanner.Split(func(data []byte, atEnd bool) (int, []byte, error) {
+		whole := bytes.LastIndexByte(data, '\n') + 1
+		if atEnd {
+			whole = len(data)
+		}
+		// A block grows while more is at hand, but never waits for it.
+		if whole == 0 || !atEnd && len(data) < blockBytes/2 && source.Buffered() > 0 {
+			return 0, nil, nil
+		}
+		return whole, data[:whole], nil
+	})
+	return &input{scanner: scanner}
+}
+
+// extend appends the next lines to a block, and reports whether there were any.
+func (in *input) extend(b *block) bool {
+	if !in.scanner.Scan() {
+		return false
+	}
+	if b.text == nil {
+		b.first = in.lines + 1
+	}
+	b.text = append(b.text, in.scanner.Bytes()...)
+	in.lines += bytes.Count(in.scanner.Bytes(), []byte("\n"))
+	return true
+}
+
+func (in *input) err() error {
+	if errors.Is(in.scanner.Err(), bufio.ErrTooLong) {
+		return fmt.Errorf("line %d is longer than %d MiB", in.lines+1, maxInputBytes>>20)
+	}
+	return in.scanner.Err()
+}
+
+// lines yields those that are not blank, with their numbers.
+func (b block) lines() iter.Seq2[int, []byte] {
+	return func(yield func(int, []byte) bool) {
+		number := b.first
+		for line := range bytes.Lines(b.text) {
+			if len(bytes.TrimSpace(line)) > 0 && !yield(number, bytes.TrimRight(line, "\r\n")) {
+				return
+			}
+			number++
 		}
 	}
-	return nil
 }
 
-func (l *lines) err() error {
-	if errors.Is(l.scanner.Err(), bufio.ErrTooLong) {
-		return fmt.Errorf("line %d is longer than %d MiB", l.number+1, maxInputBytes>>20)
-	}
-	return l.scanner.Err()
-}
-
-// Output is where results go, and in which form.
-type Output struct {
-	To io.Writer
-	// JSON gives one JSON line a result.
-	JSON bool
-}
-
-// printer buffers results, and keeps count of them.
-type printer struct {
-	*bufio.Writer
-	json              bool
-	results, failures int
-	err               error
-}
-
-func (o Output) printer() *printer {
-	return &printer{Writer: bufio.NewWriterSize(o.To, 64<<10), json: o.JSON}
-}
-
-var jsonOptions = json.JoinOptions(json.Deterministic(true), jsontext.AllowInvalidUTF8(true))
-
-// result prints a result as JSON, or else as asText does.
-func (p *printer) result(passed bool, value any, asText func()) {
-	if p.results++; !passed {
-		p.failures++
-	}
-	if !p.json {
-		asText()
-		return
-	}
-	if err := json.MarshalWrite(p, value, jsonOptions); err != nil {
-		p.err = err
-	}
-	fmt.Fprintln(p)
-}
-
-// finish returns how the run went. With no result at all, that is ifEmpty.
-func (p *printer) finish(inputErr error, ifEmpty string) error {
-	switch err := errors.Join(p.Flush(), p.err, inputErr); {
-	case err != nil:
-		return err
-	case p.results == 0:
-		return errors.New(ifEmpty)
-	case p.failures > 0:
-		return ErrFailed
-	default:
-		return nil
+// eachLine works on a block that was read ahead and on the rest, on every core,
+// and prints the results in the order of the lines.
+func (in *input) eachLine(ahead block, out *printer, work func(p *printer, number int, line []byte)) {
+	parts := make(chan chan *printer, runtime.GOMAXPROCS(0))
+	go func() {
+		defer close(parts)
+		for b := ahead; b.text != nil || in.extend(&b); b = (block{}) {
+			done := make(chan *printer, 1)
+			parts <- done
+			go func(b block) {
+				part := out.part()
+				for number, line := range b.lines() {
+					work(part, number, line)
+				}
+				done <- part
+			}(b)
+		}
+	}()
+	for done := range parts {
+		out.join(<-done)
 	}
 }

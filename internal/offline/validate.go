@@ -28,31 +28,38 @@ type validator struct {
 // Validate checks one message, a list of them, or JSON Lines. JSON Lines are
 // read one at a time, and a broken one does not stop the rest.
 func Validate(gate *validate.Gate, in io.Reader, out Output) error {
-	v, input := validator{out.printer(), gate}, newLines(in)
-	first, firstNumber := bytes.Clone(input.next()), input.number
-	second := input.next()
+	p, input := out.printer(), newInput(in)
+	var start block
 	var err error
-	if startsObject(first) && (jsontext.Value(first).IsValid(anyContent...) || startsObject(second)) {
-		v.line(first, firstNumber)
-		for line := second; line != nil; line = input.next() {
-			v.line(line, input.number)
+	if isLines(input, &start) {
+		input.eachLine(start, p, func(p *printer, number int, line []byte) { validator{p, gate}.line(line, number) })
+	} else {
+		for len(start.text) <= maxInputBytes && input.extend(&start) {
+			continue
 		}
-	} else if first != nil {
-		// Blank lines are put back, so that errors name the right line.
-		text := append(bytes.Repeat([]byte("\n"), firstNumber-1), first...)
-		for line, last := second, firstNumber; line != nil && len(text) <= maxInputBytes; line = input.next() {
-			text = append(append(text, bytes.Repeat([]byte("\n"), input.number-last)...), line...)
-			last = input.number
-		}
-		err = v.document(text)
+		err = validator{p, gate}.document(start.text)
 	}
-	return v.finish(errors.Join(input.err(), err), "there is no message in the input")
+	return p.finish(errors.Join(input.err(), err), "there is no message in the input")
+}
+
+// isLines reads as far as it takes to tell JSON Lines, whose first may be broken, from a document.
+func isLines(in *input, start *block) bool {
+	seen := 0
+	for read := 0; in.extend(start); read = len(start.text) {
+		for _, line := range (block{text: start.text[read:]}).lines() {
+			if seen++; !bytes.HasPrefix(bytes.TrimSpace(line), []byte("{")) {
+				return false
+			}
+			if seen == 2 || jsontext.Value(line).IsValid(anyContent...) {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 // anyContent leaves repeated keys and broken text for the gate to report.
 var anyContent = []jsontext.Options{jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true)}
-
-func startsObject(line []byte) bool { return bytes.HasPrefix(bytes.TrimSpace(line), []byte("{")) }
 
 // document checks the messages of a text: objects, or lists of them.
 func (v validator) document(text []byte) error {

@@ -5,6 +5,7 @@ package refuse
 import (
 	"fmt"
 	"regexp"
+	"unicode/utf8"
 )
 
 // Reason is why a request is refused.
@@ -35,11 +36,11 @@ func As(reason Reason, format string, args ...any) error {
 	return &Error{reason, fmt.Sprintf(format, args...)}
 }
 
-var validName = regexp.MustCompile(`^[\pL\pN][\pL\pN_.-]{0,63}$`)
+var validName = regexp.MustCompile(`^[\pL\pN][\pL\pN_.-]*$`)
 
 // BadName refuses a name that could not stand in a URL or as a folder's name.
 func BadName(name string) error {
-	if !validName.MatchString(name) {
+	if utf8.RuneCountInString(name) > 64 || !validName.MatchString(name) {
 		return As(Invalid, "a name has up to 64 letters, digits, dots, dashes and underscores, and starts with a letter or a digit")
 	}
 	return nil

@@ -27,6 +27,7 @@ type client struct {
 	backlog []byte
 	uuid    string // of the login request being answered
 	account *account
+	world   int
 	player  *player // nil on the login server, and between the ticket and the selection
 }
 
@@ -75,7 +76,9 @@ func (c *client) leave() {
 	c.server.mu.Lock()
 	defer c.server.mu.Unlock()
 	c.leaveMap()
-	delete(c.server.clients, c)
+	if delete(c.server.clients, c); !c.envelope.Message.Login {
+		c.server.populations[c.world]--
+	}
 	close(c.wake)
 }
 

@@ -53,12 +53,6 @@ func (p *player) character() fields {
 	return fields{"id": p.id, "character_basic_information": fields{"name": p.name, "level": 1}}
 }
 
-// becomeGuest lets a client chat and walk without logging in.
-func (c *client) becomeGuest() {
-	c.server.guests++
-	c.player = newPlayer(c.server.guests, fmt.Sprintf("Guest-%d", c.server.guests))
-}
-
 func (c *client) showTicket(request fields) {
 	ticket := fmt.Sprint(request["ticket_key"])
 	account, valid := c.server.tickets[ticket]

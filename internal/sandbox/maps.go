@@ -1,12 +1,17 @@
 package sandbox
 
 import (
+	"fmt"
 	"slices"
 
 	"github.com/missive/missive/bots/grid"
 )
 
-const startCell = 300
+const (
+	startCell = 300
+	// Each player on a map hears of all the others, so a crowd is split into copies of the world.
+	playersInAWorld = 50
+)
 
 // place is a map. Its exits are its west and east edges.
 type place struct {
@@ -28,8 +33,19 @@ func (p *player) actor() fields {
 	}
 }
 
+// admit gives a new client the first world that has room.
+func (s *Server) admit(c *client) {
+	if c.world = slices.IndexFunc(s.populations, func(n int) bool { return n < playersInAWorld }); c.world < 0 {
+		c.world, s.populations = len(s.populations), append(s.populations, 0)
+	}
+	s.populations[c.world]++
+	s.guests++
+	// A guest can chat and walk without logging in.
+	c.player = newPlayer(s.guests, fmt.Sprintf("Guest-%d", s.guests))
+}
+
 func (c *client) sharesMap(other *client) bool {
-	return other == c || other.player.place == c.player.place && other.player.fight == nil
+	return other == c || other.world == c.world && other.player.place == c.player.place && other.player.fight == nil
 }
 
 func (c *client) isNeighbour(other *client) bool { return other != c && c.sharesMap(other) }

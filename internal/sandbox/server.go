@@ -28,6 +28,8 @@ type Server struct {
 	clients map[*client]struct{}
 	tickets map[string]account
 	guests  int64
+	// populations counts the clients of each copy of the world.
+	populations []int
 }
 
 // Listen starts a server on two addresses.
@@ -90,7 +92,7 @@ func (s *Server) accept(listener net.Listener, isLogin bool, handlers map[string
 		} else {
 			s.clients[c] = struct{}{}
 			if !isLogin {
-				c.becomeGuest()
+				s.admit(c)
 			}
 			s.running.Go(c.write)
 			s.running.Go(func() { c.read(handlers) })

@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"strconv"
 	"strings"
 	"time"
 
@@ -100,7 +99,7 @@ func (r *run) call(name string, in arguments) (any, error) {
 	case "cancel":
 		r.forget(in.ID)
 	case "state":
-		return r.state(), nil
+		return r.State(), nil
 	case "settings":
 		return r.Settings, nil
 	case "log":
@@ -256,23 +255,4 @@ func (r *run) unlisten(names []string) {
 			delete(r.listeners, name)
 		}
 	}
-}
-
-// state uses the names of get-bot.
-func (r *run) state() map[string]any {
-	status := r.Bot.Status()
-	state := map[string]any{"name": r.BotName, "state": status.State, "actors": status.Actors, "obstacles": status.Obstacles, "fighting": status.Fighting}
-	if self := status.Character; self.ID != 0 {
-		state["character"], state["characterId"] = self.Name, strconv.FormatInt(self.ID, 10)
-	}
-	if status.Map != 0 {
-		state["map"] = strconv.FormatInt(status.Map, 10)
-	}
-	if profile := r.Profile(); profile != "" {
-		state["profile"] = profile
-	}
-	if status.Placed {
-		state["cell"] = status.Character.Cell
-	}
-	return state
 }

@@ -131,7 +131,7 @@
       /** @param {number} cell */
       move: (cell) => begin('move', { cell }),
       get state() {
-        return call('state', {});
+        return { actors: [], obstacles: [], fighting: false, ...call('state', {}) };
       },
       on,
       waitFor,

@@ -28,8 +28,8 @@ type Play struct {
 	Files            Files
 	Settings         jsontext.Value
 	Data             *gamedata.Data
-	// Profile returns the name of the bot's fight profile.
-	Profile func() string
+	// State returns what the script sees as bot.state.
+	State func() any
 	// Gate checks messages while the bot has none of its own.
 	Gate         func() *validate.Gate
 	ReplyTimeout time.Duration
