@@ -15,7 +15,7 @@ import (
 )
 
 const (
-	maxQueued      = 1024
+	maxQueued      = 16_384
 	maxQueuedBytes = 4 << 20
 	// flushTimeout is how long a closing link tries to send what is queued.
 	flushTimeout = time.Second

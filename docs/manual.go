@@ -46,35 +46,47 @@ var word = regexp.MustCompile(`[\pL\pN]{3,}`)
 // Search returns the sections that have some of a query's words, best first. Rare words count most.
 func Search(query string) []Page {
 	const inHeading, mostCounted = 4, 4
-	all, scores := slices.Clone(sections()), map[Page]float64{}
+	all := sections()
+	scores, counts := make([]float64, len(all)), make([]int, len(all))
 	for _, w := range word.FindAllString(strings.ToLower(query), -1) {
-		w, counts := strings.TrimSuffix(w, "s"), map[Page]int{}
-		for _, section := range all {
-			count := min(strings.Count(strings.ToLower(section.Text), w), mostCounted)
-			if strings.Contains(strings.ToLower(section.Title+" "+section.Section), w) {
-				count += inHeading
+		w, having := strings.TrimSuffix(w, "s"), 0.0
+		for i, section := range all {
+			if counts[i] = min(strings.Count(section.smallText, w), mostCounted); strings.Contains(section.smallHeading, w) {
+				counts[i] += inHeading
 			}
-			if count > 0 {
-				counts[section] = count
-			}
+			having += float64(min(counts[i], 1))
 		}
-		for section, count := range counts {
-			scores[section] += math.Log(float64(len(all))/float64(len(counts))) * math.Log(float64(4+count))
+		for i, count := range counts {
+			if count > 0 {
+				scores[i] += math.Log(float64(len(all))/having) * math.Log(float64(4+count))
+			}
 		}
 	}
-	found := slices.DeleteFunc(all, func(section Page) bool { return scores[section] == 0 })
-	slices.SortStableFunc(found, func(x, y Page) int { return cmp.Compare(scores[y], scores[x]) })
+	var found []Page
+	scoreOf := map[Page]float64{}
+	for i, section := range all {
+		if scores[i] > 0 {
+			found, scoreOf[section.Page] = append(found, section.Page), scores[i]
+		}
+	}
+	slices.SortStableFunc(found, func(x, y Page) int { return cmp.Compare(scoreOf[y], scoreOf[x]) })
 	return found
 }
 
-var sections = sync.OnceValue(func() (all []Page) {
+type section struct {
+	Page
+	smallHeading, smallText string
+}
+
+var sections = sync.OnceValue(func() (all []section) {
 	for _, page := range Pages() {
 		for i, text := range sectionStart.Split(page.Text, -1) {
 			heading, body, _ := strings.Cut(text, "\n")
 			if i == 0 {
 				heading = ""
 			}
-			all = append(all, Page{page.Name, page.Title, strings.Trim(heading, "` \r"), strings.TrimSpace(body)})
+			part := Page{page.Name, page.Title, strings.Trim(heading, "` \r"), strings.TrimSpace(body)}
+			all = append(all, section{part, strings.ToLower(part.Title + " " + part.Section), strings.ToLower(part.Text)})
 		}
 	}
 	return all

@@ -18,19 +18,21 @@ type member struct {
 
 // members lists an object's members in order, repeated names too.
 func members(object jsontext.Value) ([]member, error) {
-	if object.Kind() != '{' || !object.IsValid(asGiven) {
-		return nil, errors.New("the arguments must be one JSON object")
-	}
 	tokens := jsontext.NewDecoder(bytes.NewBuffer(object), asGiven)
 	_, err := tokens.ReadToken()
 	var list []member
 	for err == nil && tokens.PeekKind() == '"' {
-		name, _ := tokens.ReadToken() // the object is valid
-		m := member{name: name.String()}
-		m.value, err = tokens.ReadValue()
-		list = append(list, m)
+		var name jsontext.Token
+		if name, err = tokens.ReadToken(); err == nil {
+			m := member{name: name.String()}
+			m.value, err = tokens.ReadValue()
+			list = append(list, m)
+		}
 	}
-	return list, err
+	if end, _ := tokens.ReadToken(); err != nil || end.Kind() != '}' || object.Kind() != '{' || len(bytes.TrimSpace(tokens.UnreadBuffer())) > 0 {
+		return nil, errors.New("the arguments must be one JSON object")
+	}
+	return list, nil
 }
 
 func joinMembers(list []member) jsontext.Value {

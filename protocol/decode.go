@@ -47,7 +47,7 @@ var decoders = sync.Pool{New: func() any { return new(decoder) }}
 
 func newDecoder(in []byte) *decoder {
 	d := decoders.Get().(*decoder)
-	*d = decoder{in: in, out: d.out[:0], records: d.records[:0]}
+	d.in, d.out, d.records, d.depth = in, d.out[:0], d.records[:0], 0
 	return d
 }
 
@@ -126,7 +126,8 @@ func (d *decoder) unknown(wire []byte) {
 
 func (d *decoder) list(f *Field, run []record) error {
 	start := len(d.out)
-	for i, r := range run {
+	for i := range run {
+		r := &run[i]
 		if !r.delimited || f.Wire == protowire.BytesType {
 			d.out = append(d.out, ',')
 			if err := d.value(f, run[i:i+1]); err != nil {
@@ -134,7 +135,7 @@ func (d *decoder) list(f *Field, run []record) error {
 			}
 			continue
 		}
-		for packed := d.bytes(r); len(packed) > 0; {
+		for packed := d.bytes(*r); len(packed) > 0; {
 			value, n := consumeNumber(f.Wire, packed)
 			if n < 0 {
 				return fmt.Errorf("the packed list at byte %d is cut short", r.tag)

@@ -35,7 +35,8 @@ func rawFields(payload []byte) jsontext.Value {
 func rawMessage(payload []byte, depth int) map[string]any {
 	fields := map[string]any{}
 	for at := 0; at < len(payload); {
-		r, number, wire, next, err := scan(payload, at)
+		var r record
+		number, wire, next, err := r.scan(payload, at)
 		if err != nil || depth > maxRawDepth {
 			return nil
 		}

@@ -25,8 +25,10 @@ type record struct {
 }
 
 func (d *decoder) whole() []record {
-	d.records = append(d.records, record{end: uint32(len(d.in))})
-	return d.records[len(d.records)-1:]
+	d.records = append(d.records, record{})
+	whole := d.records[len(d.records)-1:]
+	whole[0].end = uint32(len(d.in))
+	return whole
 }
 
 func (d *decoder) bytes(r record) []byte { return d.in[r.start:r.end] }
@@ -36,10 +38,14 @@ func (d *decoder) bytes(r record) []byte { return d.in[r.start:r.end] }
 // oneof replaced. Unknown records come last.
 func (d *decoder) split(m *Message, pieces []record) ([]record, error) {
 	base := len(d.records)
-	ordered, oneofMembers := true, 0
-	for _, piece := range pieces {
+	ordered, highest, oneofMembers := true, 0, 0
+	for p := range pieces {
+		piece := &pieces[p]
 		for at := int(piece.start); at < int(piece.end); {
-			r, number, wire, next, err := scan(d.in[:piece.end], at)
+			// A record is filled in place: copying one costs as much as reading it.
+			d.records = append(d.records, record{})
+			r := &d.records[len(d.records)-1]
+			number, wire, next, err := r.scan(d.in[:piece.end], at)
 			if err != nil {
 				return nil, err
 			}
@@ -52,10 +58,7 @@ func (d *decoder) split(m *Message, pieces []record) ([]record, error) {
 					oneofMembers++
 				}
 			}
-			r.field = int32(i)
-			ordered = ordered && (len(d.records) == base || d.records[len(d.records)-1].field <= r.field)
-			d.records = append(d.records, r)
-			at = next
+			r.field, ordered, highest, at = int32(i), ordered && highest <= i, i, next
 		}
 	}
 	records := d.records[base:]
@@ -69,13 +72,13 @@ func (d *decoder) split(m *Message, pieces []record) ([]record, error) {
 }
 
 // scan reads the record at an offset, and returns the offset after it.
-func scan(in []byte, at int) (r record, number protowire.Number, wire protowire.Type, next int, err error) {
+func (r *record) scan(in []byte, at int) (number protowire.Number, wire protowire.Type, next int, err error) {
 	number, wire, n := protowire.Number(in[at]>>3), protowire.Type(in[at]&7), 1
 	if in[at] >= 0x80 {
 		number, wire, n = protowire.ConsumeTag(in[at:])
 	}
 	if n < 0 || number < protowire.MinValidNumber || number > protowire.MaxValidNumber {
-		return r, 0, 0, 0, fmt.Errorf("byte %d is not a valid tag", at)
+		return 0, 0, 0, fmt.Errorf("byte %d is not a valid tag", at)
 	}
 	start := at + n
 	rest := in[start:]
@@ -96,10 +99,10 @@ func scan(in []byte, at int) (r record, number protowire.Number, wire protowire.
 		if errors.Is(protowire.ParseError(n), io.ErrUnexpectedEOF) {
 			problem = "is cut short"
 		}
-		return r, 0, 0, 0, fmt.Errorf("field %d at byte %d %s", number, at, problem)
+		return 0, 0, 0, fmt.Errorf("field %d at byte %d %s", number, at, problem)
 	}
 	r.tag, r.end = uint32(at), r.start+uint32(len(content))
-	return r, number, wire, start + n, nil
+	return number, wire, start + n, nil
 }
 
 // consumeNumber reads a value of a numeric wire type. n is negative on error.

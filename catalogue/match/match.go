@@ -13,6 +13,7 @@
 package match
 
 import (
+	"fmt"
 	"slices"
 
 	"github.com/missive/missive/protocol"
@@ -23,6 +24,9 @@ const (
 	trusted       = 0.75
 	fewestSamples = 8
 	maxCandidates = 8
+	maxCounted    = 100
+	// The work can grow with the square of a build's types.
+	maxTypes = 20_000
 )
 
 // Result is a proposal.
@@ -37,7 +41,7 @@ type Result struct {
 // Tie is a known message that several messages fit, or none.
 type Tie struct {
 	Name string `json:"name"`
-	// Candidates lists the first few, and Count is how many there are.
+	// Candidates lists the first few, and Count is how many there are, up to 100.
 	Candidates []string `json:"candidates"`
 	Count      int      `json:"count"`
 }
@@ -45,6 +49,8 @@ type Tie struct {
 // matcher holds the pairs so far, and what it takes the obfuscator to have done.
 type matcher struct {
 	known, next []*node
+	// outlines are those of next, side by side so that they are quick to go through.
+	outlines []outline
 	// exact is set when no decoy fields are expected, and numbered when fields keep their numbers.
 	exact, numbered, ordered bool
 	pairs                    int
@@ -53,8 +59,14 @@ type matcher struct {
 
 // Propose names the types of next after those of known. If known has wire names
 // of its own, from a mapping, their order is evidence too.
-func Propose(known, next *protocol.Build) Result {
+func Propose(known, next *protocol.Build) (Result, error) {
+	if types := max(len(known.Messages)+len(known.Enums), len(next.Messages)+len(next.Enums)); types > maxTypes {
+		return Result{}, fmt.Errorf("a build has %d types, and at most %d can be matched", types, maxTypes)
+	}
 	m := &matcher{known: nodesOf(known), next: nodesOf(next)}
+	for _, n := range m.next {
+		m.outlines = append(m.outlines, n.outline())
+	}
 	m.pairGiven(known, next)
 	m.settle()
 	m.learnHabits()
@@ -66,7 +78,7 @@ func Propose(known, next *protocol.Build) Result {
 	m.settle()
 	m.ordered = m.orderHolds()
 	m.settle()
-	return m.result()
+	return m.result(), nil
 }
 
 // pairGiven pairs the types that have the same clear name, and the envelopes.
@@ -126,11 +138,17 @@ func (m *matcher) learnHabits() {
 	m.verdicts = nil
 }
 
-// candidates returns the free types that fit a free known one.
-func (m *matcher) candidates(k *node) (found []*node) {
-	for _, n := range m.next {
-		if n.partner == nil && m.fits(k, n) && m.sameUse(k, n) {
-			found = append(found, n)
+// candidates returns the first so many of the free types that fit a free known one.
+func (m *matcher) candidates(k *node, most int) (found []*node) {
+	wanted := k.outline()
+	for i, offered := range m.outlines {
+		if wanted&^offered != 0 || m.exact && wanted != offered {
+			continue
+		}
+		if n := m.next[i]; n.partner == nil && m.fits(k, n) && m.sameUse(k, n) {
+			if found = append(found, n); len(found) == most {
+				break
+			}
 		}
 	}
 	return found
@@ -142,26 +160,25 @@ func (m *matcher) sameUse(k, n *node) bool { return k.used == n.used || !m.exact
 // pairByShape pairs a known type with the only one that fits it, unless another
 // known type has as good a claim.
 func (m *matcher) pairByShape() {
-	only, claims := map[*node]*node{}, map[*node]int{}
+	var only [][2]*node
+	claims, alike := map[*node]int{}, map[outline][]*node{}
 	for _, k := range m.known {
 		if k.partner != nil || !k.TopLevel() && k.parent.partner == nil {
 			continue
 		}
-		found := m.candidates(k)
-		if len(found) == 1 {
-			only[k] = found[0]
-		}
-		for _, n := range found {
-			// With decoys, a small type fits every larger one, which is no claim.
-			if m.exact || len(found) == 1 {
-				claims[n]++
-			}
+		if found := m.candidates(k, 2); len(found) == 1 {
+			only = append(only, [2]*node{k, found[0]})
+			claims[found[0]]++
+		} else if m.exact { // with decoys, a small type fits every larger one, which is no claim
+			alike[k.outline()] = append(alike[k.outline()], k)
 		}
 	}
-	for _, k := range m.known {
-		if n := only[k]; n != nil && claims[n] == 1 {
-			m.pair(k, n, k.shapeEvidence(n))
-		}
+	only = slices.DeleteFunc(only, func(pair [2]*node) bool {
+		n := pair[1]
+		return claims[n] > 1 || slices.ContainsFunc(alike[n.outline()], func(rival *node) bool { return m.fits(rival, n) && m.sameUse(rival, n) })
+	})
+	for _, pair := range only {
+		m.pair(pair[0], pair[1], pair[0].shapeEvidence(pair[1]))
 	}
 }
 
@@ -188,7 +205,7 @@ func (m *matcher) result() (r Result) {
 	for _, k := range m.known {
 		n, isMessage := k.partner, k.message != nil && k.TopLevel() && k.Package != standardPackage
 		if n == nil && isMessage && !k.isLane() {
-			found := m.candidates(k)
+			found := m.candidates(k, maxCounted)
 			tie := Tie{Name: k.Name, Count: len(found)}
 			for _, n := range found[:min(len(found), maxCandidates)] {
 				tie.Candidates = append(tie.Candidates, n.WireName)

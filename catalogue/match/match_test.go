@@ -1,6 +1,7 @@
 package match_test
 
 import (
+	"fmt"
 	"os"
 	"strings"
 	"testing"
@@ -14,7 +15,7 @@ func TestARealUpdate(t *testing.T) {
 	known := testkit.Shared(t, "dofus/definitions/2024-11")
 	wireNames := testkit.Must(protocol.ParseMapping(testkit.Must(os.ReadFile(known + "/game_mappings.json"))))
 	dump := testkit.Must(protocol.Read(testkit.Shared(t, "dofus/definitions/2025-01-obfuscated")))
-	result := match.Propose(
+	result := propose(
 		testkit.Must(testkit.Must(protocol.Read(known)).Compile(protocol.Options{Mapping: wireNames})), testkit.Must(dump.Compile(protocol.Options{})))
 	if t.Logf("%d messages are named, and %d left", result.Messages, len(result.Ties)); result.Messages < 1200 {
 		t.Error("too few")
@@ -65,7 +66,7 @@ func TestProposalsAreRightAtEveryDifficulty(t *testing.T) {
 				next = updated
 			}
 			source, truth := testkit.Obfuscate(next, level.how)
-			result := match.Propose(known, testkit.Must(testkit.Must(protocol.ReadBytes(source)).Compile(protocol.Options{})))
+			result := propose(known, testkit.Must(testkit.Must(protocol.ReadBytes(source)).Compile(protocol.Options{})))
 			var wrong []string
 			members, wrongMembers := 0, 0
 			for wire, entry := range result.Mapping {
@@ -88,7 +89,7 @@ func TestProposalsAreRightAtEveryDifficulty(t *testing.T) {
 
 func TestTiesStayOutOfTheMapping(t *testing.T) {
 	source, truth := testkit.Obfuscate(protocol.Starter(), testkit.Obfuscation{Shuffle: true})
-	result := match.Propose(protocol.Starter(), testkit.Must(testkit.Must(protocol.ReadBytes(source)).Compile(protocol.Options{})))
+	result := propose(protocol.Starter(), testkit.Must(testkit.Must(protocol.ReadBytes(source)).Compile(protocol.Options{})))
 	for _, tie := range result.Ties {
 		if tie.Name != "PingRequest" { // it has the shape of PongEvent
 			continue
@@ -103,4 +104,17 @@ func TestTiesStayOutOfTheMapping(t *testing.T) {
 		}
 	}
 	t.Errorf("PingRequest is not among the ties with its true name: %+v", result.Ties)
+}
+
+func propose(known, next *protocol.Build) match.Result {
+	return testkit.Must(match.Propose(known, next))
+}
+
+func TestAHugeBuildIsRefused(t *testing.T) {
+	var source []byte
+	for i := range 20_001 {
+		source = fmt.Appendf(source, "message M%d {}", i)
+	}
+	_, err := match.Propose(protocol.Starter(), testkit.Must(testkit.Must(protocol.ReadBytes(source)).Compile(protocol.Options{})))
+	testkit.Contains(t, fmt.Sprint(err), "20001 types", "at most 20000")
 }

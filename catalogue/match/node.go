@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"slices"
 
+	"google.golang.org/protobuf/encoding/protowire"
+
 	"github.com/missive/missive/protocol"
 )
 
@@ -100,6 +102,21 @@ func (n *node) isLane() bool {
 
 // class is what two types must share to be a pair at all.
 func (n *node) class() [2]bool { return [2]bool{n.enum != nil, n.TopLevel()} }
+
+// outline has a bit for a type's class and one, by a hash, for each of its fields.
+// A type can fit only those that have all its bits.
+type outline uint64
+
+func (n *node) outline() outline {
+	class := n.class()
+	bits := outline(1) << (protowire.EncodeBool(class[0])<<1 | protowire.EncodeBool(class[1]))
+	seen := map[int]int{}
+	for _, f := range n.fields {
+		seen[f.shape]++
+		bits |= 1 << (4 + (uint32(f.shape<<8+seen[f.shape])*2654435761>>16)%60)
+	}
+	return bits
+}
 
 // fieldLike returns n's field with the number and the shape of another, or nil.
 func (n *node) fieldLike(other field) *field {

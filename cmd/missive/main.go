@@ -30,7 +30,9 @@ const (
 )
 
 func main() {
-	paceCollector()
+	if os.Getenv("GOGC") == "" {
+		paceCollector()
+	}
 	started := false
 	root := &cobra.Command{
 		Use:           "missive",

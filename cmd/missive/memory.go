@@ -1,18 +1,18 @@
 package main
 
 import (
-	"os"
+	"runtime"
 	"runtime/debug"
+	"runtime/metrics"
 )
 
-// ballast is never touched, so it takes no memory, but the collector counts it.
-var ballast []byte //nolint:unused // it only has to live
-
-// paceCollector lets the heap grow by 32 MiB and 40% of its size between two
-// collections. By default a small heap is collected every few hundred calls, and a large one doubles.
+// paceCollector lets the heap grow by 32 MiB and 40% between two collections. By
+// default a small heap is collected every few hundred calls, and a large one doubles.
 func paceCollector() {
-	if os.Getenv("GOGC")+os.Getenv("GOMEMLIMIT") == "" {
-		ballast = make([]byte, 80<<20)
-		debug.SetGCPercent(40)
-	}
+	const headroom, percent, smallestHeap = 32 << 20, 40, 4 << 20
+	live := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
+	metrics.Read(live)
+	debug.SetGCPercent(percent + int(100*headroom/max(live[0].Value.Uint64(), smallestHeap)))
+	// The next collection frees this, and so calls again.
+	runtime.AddCleanup(new([64]byte), func(struct{}) { paceCollector() }, struct{}{})
 }

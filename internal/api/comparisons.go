@@ -6,6 +6,8 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/danielgtaylor/huma/v2"
+
 	"github.com/missive/missive/catalogue"
 	"github.com/missive/missive/catalogue/match"
 	"github.com/missive/missive/internal/versions"
@@ -82,7 +84,10 @@ func (s *server) addComparisons() {
 		if err != nil {
 			return p, err
 		}
-		result := match.Propose(known.Catalogue.Build(), next.Catalogue.Build())
+		result, err := match.Propose(known.Catalogue.Build(), next.Catalogue.Build())
+		if err != nil {
+			return p, huma.Error422UnprocessableEntity(err.Error())
+		}
 		p.Messages, p.Ties = result.Messages, result.Ties
 		for _, wire := range slices.Sorted(maps.Keys(result.Mapping)) {
 			p.Pairs = append(p.Pairs, proposedPair{wire, result.Mapping[wire].Name, result.Mapping[wire].Evidence})

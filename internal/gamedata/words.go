@@ -5,6 +5,7 @@ import (
 	_ "embed"
 	"slices"
 	"strings"
+	"sync"
 	"unicode"
 
 	"golang.org/x/text/unicode/norm"
@@ -30,6 +31,25 @@ var plainLetters = strings.NewReplacer("œ", "oe", "æ", "ae", "ß", "ss", "’"
 
 // fold returns a text in small letters and without accents.
 func fold(text string) string {
+	folded, table := make([]byte, 0, 64), latin()
+	for _, r := range text {
+		if int(r) >= len(table) {
+			return foldAny(text)
+		}
+		folded = append(folded, table[r]...)
+	}
+	return string(folded)
+}
+
+// latin holds the letters of the game's languages, folded: a search folds every row.
+var latin = sync.OnceValue(func() (table []string) {
+	for r := range rune(0x180) {
+		table = append(table, foldAny(string(r)))
+	}
+	return table
+})
+
+func foldAny(text string) string {
 	return plainLetters.Replace(strings.Map(func(r rune) rune {
 		if r > unicode.MaxASCII && unicode.Is(unicode.Mn, r) {
 			return -1

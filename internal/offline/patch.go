@@ -65,13 +65,17 @@ func Diff(old, next *catalogue.Catalogue, dataFolder string, out Output) error {
 
 // Match prints a proposed mapping. The ties go to aside, so that the JSON is a mapping and nothing else.
 func Match(known, next *catalogue.Catalogue, out Output, aside io.Writer) error {
-	p, result := out.printer(), match.Propose(known.Build(), next.Build())
+	result, err := match.Propose(known.Build(), next.Build())
+	if err != nil {
+		return err
+	}
+	p := out.printer()
 	p.result(true, result.Mapping, func() {
 		for _, wire := range slices.Sorted(maps.Keys(result.Mapping)) {
 			fmt.Fprintf(p, "%s  %s: %s\n", wire, result.Mapping[wire].Name, result.Mapping[wire].Evidence)
 		}
 	})
-	err := p.finish(nil, "")
+	err = p.finish(nil, "")
 	for _, tie := range result.Ties {
 		fmt.Fprintf(aside, "unmatched: %s has %d candidates %v\n", tie.Name, tie.Count, tie.Candidates)
 	}
