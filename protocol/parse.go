@@ -134,7 +134,7 @@ func parseSource(f file) ([]*unit, *Omission) {
 	text := bytes.ReplaceAll(bytes.ReplaceAll(decodeText(f.data), []byte("\r\n"), []byte("\n")), []byte("\r"), []byte("\n"))
 	var parsed parser.Result
 	var tree *ast.FileNode
-	err := checkNesting(text)
+	err := checkSize(text)
 	if err == nil {
 		tree, err = parser.Parse(f.name, bytes.NewReader(text), reporter.NewHandler(nil))
 	}
@@ -153,17 +153,43 @@ func parseSource(f file) ([]*unit, *Omission) {
 	if parsed.FileDescriptorProto().GetPackage() == standardPackage {
 		return nil, nil
 	}
-	hasComments := bytes.Contains(text, []byte("//")) || bytes.Contains(text, []byte("/*"))
-	return []*unit{newUnit(f.name, parsed.FileDescriptorProto(), hasComments, func() *descriptorpb.SourceCodeInfo {
-		// A tree is far larger than its text, so it is not kept for a case that rarely comes.
-		tree, _ := parser.Parse(f.name, bytes.NewReader(text), reporter.NewHandler(nil))
-		return sourceinfo.GenerateSourceInfo(tree, nil)
+	return []*unit{newUnit(f.name, parsed.FileDescriptorProto(), hasComments(text), func() *descriptorpb.SourceCodeInfo {
+		return locate(f.name, text)
 	})}, nil
 }
 
-// checkNesting keeps a file of nothing but braces from overflowing the stack.
-func checkNesting(text []byte) error {
-	const maxOpen = 10_000
+// locate parses a file again, since a tree is too large to keep for a case that rarely comes.
+func locate(name string, text []byte) *descriptorpb.SourceCodeInfo {
+	if longestLine(text) > 4<<10 {
+		return nil
+	}
+	tree, _ := parser.Parse(name, bytes.NewReader(text), reporter.NewHandler(nil)) // it has parsed before
+	return sourceinfo.GenerateSourceInfo(tree, nil)
+}
+
+func hasComments(text []byte) bool {
+	return bytes.Contains(text, []byte("//")) || bytes.Contains(text, []byte("/*"))
+}
+
+// longestLine matters because the parser counts each column from the start of
+// its line. Placing the parts of a minified file would take minutes.
+func longestLine(text []byte) (longest int) {
+	for line := range bytes.Lines(text) {
+		longest = max(longest, len(line))
+	}
+	return longest
+}
+
+// checkSize keeps a file from taking the memory, of which parsing needs a
+// hundred times its size, or with nothing but braces the stack.
+func checkSize(text []byte) error {
+	const maxBytes, maxLine, maxOpen = 4 << 20, 64 << 10, 10_000
+	if len(text) > maxBytes {
+		return fmt.Errorf("it is larger than %d MiB; split it", maxBytes>>20)
+	}
+	if hasComments(text) && longestLine(text) > maxLine {
+		return fmt.Errorf("it has comments, and a line longer than %d KiB; break that up", maxLine>>10)
+	}
 	open := 0
 	for _, c := range text {
 		switch c {

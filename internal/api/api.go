@@ -105,6 +105,7 @@ func Register(mux *http.ServeMux, services Services) huma.API {
 	schemas.RegisterTypeAlias(reflect.TypeFor[catalogue.Fields](), reflect.TypeFor[map[string]string]())
 
 	s.api = humago.NewWithPrefix(mux, Prefix, settings)
+	s.api.UseMiddleware(s.refuseBrokenQuery)
 	s.addCatalogue()
 	s.addChecks()
 	s.addVersions()

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"maps"
 	"net/http"
+	"net/url"
 	"slices"
 	"strings"
 
@@ -109,6 +110,7 @@ func (s *server) cleanProblem(ctx huma.Context, _ string, body any) (any, error)
 		return body, nil
 	}
 	problem.Detail = s.Secrets.Scrub(problem.Detail)
+	problem.Errors = problem.Errors[:min(len(problem.Errors), validate.MaxProblems)]
 	for _, detail := range problem.Errors {
 		switch place, name, _ := strings.Cut(detail.Location, "."); {
 		case strings.HasPrefix(detail.Message, huma.ErrUnknownContentType.Error()):
@@ -119,6 +121,16 @@ func (s *server) cleanProblem(ctx huma.Context, _ string, body any) (any, error)
 		detail.Value, detail.Location, detail.Message = nil, s.Secrets.Scrub(detail.Location), s.Secrets.Scrub(detail.Message)
 	}
 	return problem, nil
+}
+
+// refuseBrokenQuery keeps a request from running without the arguments that
+// net/url could not read, and passes over.
+func (s *server) refuseBrokenQuery(ctx huma.Context, next func(huma.Context)) {
+	if _, err := url.ParseQuery(ctx.URL().RawQuery); err != nil {
+		_ = huma.WriteErr(s.api, ctx, http.StatusBadRequest, "the query cannot be read: "+err.Error()) // the caller has gone
+		return
+	}
+	next(ctx)
 }
 
 // argumentNames lists what an operation takes in its query or its body.

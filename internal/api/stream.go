@@ -1,7 +1,7 @@
 package api
 
 import (
-	"bytes"
+	"bufio"
 	"cmp"
 	"context"
 	"fmt"
@@ -52,7 +52,8 @@ func (s *server) addEventStream() {
 func (s *server) stream(ctx context.Context, w http.ResponseWriter, filter eventChoice, page eventPage) {
 	w.Header().Set("Content-Type", "text/event-stream")
 	w.Header().Set("Cache-Control", "no-store")
-	for err := writePage(w, page); err == nil; err = writePage(w, page) {
+	control, text := http.NewResponseController(w), bufio.NewWriterSize(w, 32<<10)
+	for control.SetWriteDeadline(time.Now().Add(streamBeat)) == nil && writePage(text, page) == nil && control.Flush() == nil {
 		select {
 		case <-ctx.Done():
 			return
@@ -60,33 +61,26 @@ func (s *server) stream(ctx context.Context, w http.ResponseWriter, filter event
 			return
 		default:
 		}
+		var err error
 		if page, err = s.watch(ctx, page.Next, filter, streamBatch, streamBeat); err != nil {
 			return
 		}
 	}
 }
 
-func writePage(w http.ResponseWriter, page eventPage) error {
-	var text bytes.Buffer
+func writePage(text *bufio.Writer, page eventPage) error {
 	if page.Missed > 0 || page.Restarted {
-		fmt.Fprintf(&text, "event: gap\ndata: {\"missed\":%d,\"restarted\":%t}\n\n", page.Missed, page.Restarted)
+		fmt.Fprintf(text, "event: gap\ndata: {\"missed\":%d,\"restarted\":%t}\n\n", page.Missed, page.Restarted)
 	}
 	for _, e := range page.Events {
-		fmt.Fprintf(&text, "id: %s\ndata: ", e.Position)
-		if err := writeJSON(&text, e); err != nil {
+		fmt.Fprintf(text, "id: %s\ndata: ", e.Position)
+		if err := writeJSON(text, e); err != nil {
 			return err
 		}
-		text.WriteString("\n\n")
+		fmt.Fprint(text, "\n\n")
 	}
 	if len(page.Events) == 0 {
-		fmt.Fprintf(&text, ": alive\nid: %s\n\n", page.Next)
+		fmt.Fprintf(text, ": alive\nid: %s\n\n", page.Next)
 	}
-	control := http.NewResponseController(w)
-	if err := control.SetWriteDeadline(time.Now().Add(streamBeat)); err != nil {
-		return err
-	}
-	if _, err := text.WriteTo(w); err != nil {
-		return err
-	}
-	return control.Flush()
+	return text.Flush()
 }

@@ -21,6 +21,8 @@ import (
 // MaxFileBytes bounds a file to import.
 const MaxFileBytes = 2 << 30
 
+var errRowTooLarge = fmt.Errorf("a record is larger than %d MiB", maxRowBytes>>20)
+
 var validTable = regexp.MustCompile(`^\pL[\pL\pN_]*$`)
 
 // Import reads a file into tables, which replace those of their names: all or
@@ -52,7 +54,8 @@ func (d *Data) Import(ctx context.Context, name string, content io.Reader, progr
 	if store.IsDiskFull(err) {
 		return nil, fmt.Errorf("nothing was imported: %w", store.ErrDiskFull)
 	} else if err != nil {
-		return nil, refuse.As(refuse.Invalid, "nothing was imported: %v", err)
+		why := strings.Replace(err.Error(), "string or blob too big (18)", errRowTooLarge.Error(), 1)
+		return nil, refuse.As(refuse.Invalid, "nothing was imported: %s", why)
 	}
 	slices.Sort(written)
 	return d.counted(ctx, written)

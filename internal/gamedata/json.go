@@ -201,7 +201,7 @@ func (f *jsonFile) addCell(column string) error {
 // copyValue copies a value, without the {"Array": …} that Unity wraps each list in.
 func (f *jsonFile) copyValue() error {
 	if f.nested.Len() > maxRowBytes {
-		return fmt.Errorf("a record is larger than %d MiB", maxRowBytes>>20)
+		return errRowTooLarge
 	}
 	switch f.PeekKind() {
 	case '[':

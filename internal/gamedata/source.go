@@ -97,7 +97,7 @@ type bounded struct {
 
 func (b *bounded) Read(p []byte) (int, error) {
 	if b.read-b.parsed() > maxAhead {
-		return 0, fmt.Errorf("a record is larger than %d MiB, or a quote in it is not closed", maxRowBytes>>20)
+		return 0, fmt.Errorf("%w, or a quote in it is not closed", errRowTooLarge)
 	}
 	n, err := b.in.Read(p)
 	b.read += int64(n)

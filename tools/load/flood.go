@@ -45,7 +45,6 @@ func flood(service *rig.Server) {
 		tenth := &memory[due*10 / *floodTime]
 		*tenth = max(*tenth, resident)
 	}
-	service.Does("watch-events", `{"wait":0}`)
 	count := func(group []watcher, frames int) (exact bool, share float64) {
 		exact = true
 		for i := range group {
@@ -55,9 +54,8 @@ func flood(service *rig.Server) {
 		return exact, share
 	}
 	await(func() bool { exact, _ := count(ofOne[:], each); return exact })
-	took := time.Since(start)
-	rate := float64(each*bots) / took.Seconds()
-	promise(rate > 0.99*perSecond, "%d bots took %d frames in %v: %.0f a second", bots, each*bots, took.Round(time.Second), rate)
+	late := time.Since(start) - *floodTime
+	promise(late < 5*time.Second, "%d bots took %d frames in %v, and the last was accounted for %v later", bots, each*bots, *floodTime, late.Round(10*time.Millisecond))
 	await(func() bool { exact, _ := count(ofAll[:], each*bots); return exact })
 	exact, share := count(ofOne[:], each)
 	promise(exact, "%d watchers of one bot each got %.1f%%, and counted the rest as missed", len(ofOne), share)
