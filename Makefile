@@ -45,7 +45,7 @@ dist: $(PLATFORMS:%=dist/missive-%)
 # A folder, and beside it a zip for Windows or else a tar.gz.
 dist/missive-%: FORCE
 	rm -rf $@ $@.zip $@.tar.gz
-	CGO_ENABLED=0 GOOS=$(word 1,$(subst -, ,$*)) GOARCH=$(word 2,$(subst -, ,$*)) go build -trimpath -ldflags=-s -o $@/ ./cmd/missive
+	CGO_ENABLED=0 GOOS=$(word 1,$(subst -, ,$*)) GOARCH=$(word 2,$(subst -, ,$*)) go build -buildvcs=auto -trimpath -ldflags=-s -o $@/ ./cmd/missive
 	mkdir $@/docs && cp docs/*.md docs/*.png $@/docs && cp README.md CHANGELOG.md $@
 	cd dist && $(if $(findstring windows,$*),zip -qr $(@F).zip,tar czf $(@F).tar.gz) $(@F)
 
