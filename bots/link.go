@@ -46,9 +46,10 @@ type link struct {
 	written    chan struct{} // closed when the writer is done
 	readEnded  chan struct{}
 	received   atomic.Int64
-	// The writer's count of bytes since it was last idle, and when it last wrote.
+	// The writer's count of bytes since it was last idle, when it last wrote, and how many messages it gave up.
 	recentBytes int
 	lastWrite   time.Time
+	unsent      int
 
 	mu          sync.Mutex
 	cause       error

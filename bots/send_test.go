@@ -75,8 +75,10 @@ func TestAPeerThatStopsReading(t *testing.T) {
 	arrived := int(testkit.Must(io.Copy(io.Discard, server))) / len(large.AppendWire(nil))
 	unsent := len(b.frames(func(traffic bots.Traffic) bool { return traffic.Err != nil }))
 	if unsent == 0 || arrived+unsent != accepted {
-		t.Errorf("%d accepted, but %d arrived and %d were told as not sent", accepted, arrived, unsent)
+		t.Fatalf("%d accepted, but %d arrived and %d were told as not sent", accepted, arrived, unsent)
 	}
+	last := b.frames(func(traffic bots.Traffic) bool { return traffic.Err != nil })[unsent-1]
+	testkit.Contains(t, last.Err.Error(), fmt.Sprintf("%d in a row", unsent))
 }
 
 func TestGarbage(t *testing.T) {

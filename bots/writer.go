@@ -114,7 +114,8 @@ func (l *link) writeBatch(batch []outgoing) {
 
 func (l *link) tellUnsent(batch []outgoing, cause error) {
 	for _, out := range batch {
-		l.tell(Traffic{Outgoing: true, Frame: out.frame, Err: fmt.Errorf("not sent: %w", cause)})
+		l.unsent++ // so that the last says all, to whoever keeps only the newest
+		l.tell(Traffic{Outgoing: true, Frame: out.frame, Err: fmt.Errorf("not sent: %w; that makes %d in a row", cause, l.unsent)})
 		if out.expect != nil {
 			out.expect.unsent.Store(true)
 		}

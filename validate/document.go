@@ -26,7 +26,10 @@ func Unmarshal(text []byte, v any) error {
 	if syntax, ok := errors.AsType[*jsontext.SyntacticError](err); ok &&
 		slices.Contains(slices.Collect(syntax.JSONPointer.Parent().Tokens()), "fields") {
 		reflect.ValueOf(v).Elem().SetZero()
-		err = json.Unmarshal(text, v, json.RejectUnknownMembers(true), lenient)
+		// A repeated key may have replaced the fields at fault, and then the gate would not see them.
+		if other := json.Unmarshal(text, v, json.RejectUnknownMembers(true), lenient); other != nil || json.MarshalWrite(io.Discard, v) != nil {
+			err = other
+		}
 	}
 	if err != nil {
 		return errors.New(Explain(text, err))

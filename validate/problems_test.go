@@ -134,3 +134,9 @@ func Example() {
 	// channel: Channel has no value "GILD"; did you mean GUILD?
 	// 0a0268691002
 }
+
+func TestARepeatedKeyHidesNoFault(t *testing.T) {
+	var draft validate.Draft
+	err := validate.Unmarshal([]byte(`{"name":"PingRequest","fields":{"quiet":true,"quiet":false},"fields":{}}`), &draft)
+	testkit.Contains(t, fmt.Sprint(err), "is given twice")
+}
