@@ -18,6 +18,10 @@ type fields map[string]any
 
 // compose passes one of the bot's own messages through the gate, like any other.
 func (l *link) compose(name string, values fields) (validate.Checked, error) {
+	// Without the game server's message, its short name means the login server's.
+	if m, err := l.gate().Catalogue().Lookup(name); err == nil && m.Login && !l.envelope.Message.Login {
+		return validate.Checked{}, final("cannot send %s: the definitions have it only for the login server; map the game server's", name)
+	}
 	text, err := json.Marshal(values)
 	if err != nil {
 		return validate.Checked{}, finalError{err}

@@ -151,3 +151,11 @@ func TestACrowdIsSplitAmongCopiesOfTheWorld(t *testing.T) {
 		}
 	}
 }
+
+func TestTheLoginServersMessageDoesNotPassForTheGameServers(t *testing.T) {
+	lacking := testkit.Must(testkit.Must(protocol.ReadStarter()).Compile(protocol.Options{Mapping: protocol.Mapping{
+		testkit.Must(starter.Catalogue().Lookup("IdentificationRequest")).FullName: {Name: "OtherRequest"},
+	}}))
+	b := connect(t, validate.New(catalogue.New(lacking)), newPractice(t, starter).route("ann")).reaches(bots.Offline)
+	testkit.Contains(t, fmt.Sprint(b.Status().LastErr), "cannot send IdentificationRequest", "only for the login server")
+}

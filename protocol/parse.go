@@ -158,9 +158,9 @@ func parseSource(f file) ([]*unit, *Omission) {
 	})}, nil
 }
 
-// locate parses a file again, since a tree is too large to keep for a case that rarely comes.
+// locate parses a file again, since a tree is too large to keep: the game's files have no comments, and few mistakes.
 func locate(name string, text []byte) *descriptorpb.SourceCodeInfo {
-	if longestLine(text) > 4<<10 {
+	if isMinified(text) {
 		return nil
 	}
 	tree, _ := parser.Parse(name, bytes.NewReader(text), reporter.NewHandler(nil)) // it has parsed before
@@ -171,24 +171,26 @@ func hasComments(text []byte) bool {
 	return bytes.Contains(text, []byte("//")) || bytes.Contains(text, []byte("/*"))
 }
 
-// longestLine matters because the parser counts each column from the start of
-// its line. Placing the parts of a minified file would take minutes.
-func longestLine(text []byte) (longest int) {
+// isMinified matters because the parser counts each column from the start of
+// its line. Placing the parts of such a file would take minutes.
+func isMinified(text []byte) bool {
+	const longestLine = 64 << 10
+	var work int64
 	for line := range bytes.Lines(text) {
-		longest = max(longest, len(line))
+		work += int64(len(line)) * int64(len(line))
 	}
-	return longest
+	return work > longestLine*longestLine
 }
 
 // checkSize keeps a file from taking the memory, of which parsing needs a
 // hundred times its size, or with nothing but braces the stack.
 func checkSize(text []byte) error {
-	const maxBytes, maxLine, maxOpen = 4 << 20, 64 << 10, 10_000
+	const maxBytes, maxOpen = 4 << 20, 10_000
 	if len(text) > maxBytes {
 		return fmt.Errorf("it is larger than %d MiB; split it", maxBytes>>20)
 	}
-	if hasComments(text) && longestLine(text) > maxLine {
-		return fmt.Errorf("it has comments, and a line longer than %d KiB; break that up", maxLine>>10)
+	if hasComments(text) && isMinified(text) {
+		return errors.New("it has comments, and a line longer than 64 KiB or many long ones; break them up")
 	}
 	open := 0
 	for _, c := range text {

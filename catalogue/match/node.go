@@ -108,12 +108,13 @@ func (n *node) class() [2]bool { return [2]bool{n.enum != nil, n.TopLevel()} }
 type outline uint64
 
 func (n *node) outline() outline {
+	const classBits, fieldBits, scatter = 4, 60, 2654435761
 	class := n.class()
 	bits := outline(1) << (protowire.EncodeBool(class[0])<<1 | protowire.EncodeBool(class[1]))
 	seen := map[int]int{}
 	for _, f := range n.fields {
 		seen[f.shape]++
-		bits |= 1 << (4 + (uint32(f.shape<<8+seen[f.shape])*2654435761>>16)%60)
+		bits |= 1 << (classBits + (uint32(f.shape<<8+seen[f.shape])*scatter>>16)%fieldBits)
 	}
 	return bits
 }

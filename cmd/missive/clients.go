@@ -8,7 +8,10 @@ import (
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 	"github.com/spf13/cobra"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
 
+	"github.com/missive/missive/internal/api"
 	"github.com/missive/missive/internal/app"
 	"github.com/missive/missive/internal/client"
 	"github.com/missive/missive/internal/offline"
@@ -32,6 +35,14 @@ func callCommand() *cobra.Command {
 	command := &cobra.Command{
 		Use: "call OPERATION [JSON]", Short: "Run an operation on a running service; - reads the JSON from standard input", Args: cobra.RangeArgs(1, 2),
 		Example: "  missive call get-bots\n  missive call post-bot-move '{\"name\": \"demo\", \"cell\": 120}'",
+		ValidArgsFunction: func(_ *cobra.Command, args []string, _ string) (names []cobra.Completion, _ cobra.ShellCompDirective) {
+			for _, action := range api.Actions() {
+				if len(args) == 0 && action.Err == nil {
+					names = append(names, cobra.CompletionWithDesc(action.Name, action.Operation.Summary))
+				}
+			}
+			return names, cobra.ShellCompDirectiveNoFileComp
+		},
 		RunE: func(command *cobra.Command, args []string) error {
 			c, err := client.New(t.server, t.Options)
 			if err != nil {
@@ -39,7 +50,7 @@ func callCommand() *cobra.Command {
 			}
 			arguments := []byte(append(args, "")[1])
 			if string(arguments) == "-" {
-				if arguments, err = io.ReadAll(os.Stdin); err != nil {
+				if arguments, err = io.ReadAll(transform.NewReader(os.Stdin, unicode.BOMOverride(transform.Nop))); err != nil {
 					return err
 				}
 			}

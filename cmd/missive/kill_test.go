@@ -75,8 +75,8 @@ func TestTheStartClearsWhatAKillLeft(t *testing.T) {
 	t.Parallel()
 	data := t.TempDir()
 	layOut(data, map[string]string{
-		"missive.db": "", "gamedata.db": "", "gamedata.upload": "id,na", ".new-packages/hunt/main.js": "aw",
-		"config.json": `{"bots.replyTimeout":7}`, ".new-config.json": `{"bots.rep`, "config.json.bak": "the user's own",
+		"missive.db": "", "gamedata.db": "", "gamedata.upload": "id,na", ".missive-new-packages/hunt/main.js": "aw",
+		"config.json": `{"bots.replyTimeout":7}`, ".missive-new-config.json": `{"bots.rep`, "config.json.bak": "the user's own",
 	})
 	s := serve(t, data)
 	testkit.Must(0, os.Remove(filepath.Join(data, "config.json.bak")))

@@ -41,7 +41,7 @@ type messageQuery struct {
 type messageList struct {
 	Messages []messageEntry `json:"messages"`
 	Next     string         `json:"next,omitempty"`
-	// text, if set, stands for the list, already written as JSON.
+	// text, if set, is the list as JSON, which an answer then need not write again.
 	text []byte
 }
 
@@ -80,8 +80,10 @@ func (s *server) addCatalogue() {
 		gate := s.Gate()
 		_, revision := s.Notes.All()
 		return remember(s.Cache, gate, fmt.Sprintf("page %d %#v", revision, *q), func() (messageList, int) {
-			text := toJSON(s.pageOfMessages(gate, q, start))
-			return messageList{text: text}, len(text)
+			const bytesEach = 5 // of its text, with the entries
+			list := s.pageOfMessages(gate, q, start)
+			list.text = toJSON(list)
+			return list, bytesEach * len(list.text)
 		}), nil
 	})
 

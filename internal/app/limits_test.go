@@ -2,8 +2,11 @@ package app_test
 
 import (
 	"fmt"
+	"io"
+	"math"
 	"net/http"
 	"strings"
+	"sync"
 	"testing"
 
 	"github.com/missive/missive/internal/testkit"
@@ -52,4 +55,28 @@ func TestAMinifiedFileLoadsWithoutItsPlaces(t *testing.T) {
 	s := start(t)
 	s.does("POST /api/game/versions/v/upload", `syntax = "proto3";`+numbered("message M%d { int32 a = 1; }", 15_000)+"message Broken { X x = 1; }",
 		`"messages":15000`, "definitions.proto: the field x has the unknown type X")
+}
+
+func TestTheLargestLimitIsTaken(t *testing.T) {
+	s := start(t)
+	for _, list := range []string{"events?after=0&", "bots?", "logs?", "game/messages?", "manual?search=bot&"} {
+		s.does(fmt.Sprintf("GET /api/%slimit=%d", list, math.MaxInt64), "")
+	}
+}
+
+func TestABotsNameIsFreeOnlyOnceItHasGone(t *testing.T) {
+	s, listener := start(t), testkit.Listen(t)
+	bot := `{"name":"b","address":"` + listener.Addr().String() + `"}`
+	s.does("POST /api/bots", bot)
+	s.connect("b")
+	server := testkit.Accept(t, listener)
+	// After this much, a bot that leaves waits for the server to hang up.
+	s.does("POST /api/bots/b/message", `{"name":"ChatChannelMessageRequest","fields":{"content":"`+strings.Repeat("x", 50_000)+`"}}`)
+	var deleting sync.WaitGroup
+	deleting.Go(func() { s.request("DELETE /api/bots/b", "") })
+	testkit.Must(io.ReadAll(server))
+	s.expect(http.StatusConflict, "POST /api/bots", bot)
+	server.Close()
+	deleting.Wait()
+	s.does("POST /api/bots", bot)
 }

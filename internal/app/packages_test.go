@@ -52,8 +52,8 @@ func TestWritingAPackageIsAllOrNothing(t *testing.T) {
 
 func TestAnInterruptedWriteLeavesTheOldPackageOrTheNew(t *testing.T) {
 	for want, left := range map[string]map[string]string{
-		"old, before the swap": {"p/main.js": "// old, before the swap", "p/.git/HEAD": "x", ".new-p/main.js": "// ne"},
-		"old, in the swap":     {".old-p/main.js": "// old, in the swap", ".old-p/.git/HEAD": "x", ".new-p/main.js": "// new"},
+		"old, before the swap": {"p/main.js": "// old, before the swap", "p/.git/HEAD": "x", ".missive-new-p/main.js": "// ne"},
+		"old, in the swap":     {".old-p/main.js": "// old, in the swap", ".old-p/.git/HEAD": "x", ".missive-new-p/main.js": "// new"},
 		"new":                  {".old-p/main.js": "// old", ".old-p/.git/HEAD": "x", "p/main.js": "// new"},
 	} {
 		data := t.TempDir()

@@ -15,6 +15,7 @@ import (
 	"strings"
 
 	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/missive/missive/catalogue"
 	"github.com/missive/missive/internal/api"
@@ -105,6 +106,9 @@ func (c *Client) Call(ctx context.Context, operation string, arguments []byte) (
 	}
 	request, err := action.NewRequest(ctx, c.server.String(), arguments)
 	if err != nil {
+		if !jsontext.Value(arguments).IsValid(jsontext.AllowDuplicateNames(true)) && len(arguments) > 0 {
+			err = fmt.Errorf("%w; if the shell drops its quotes, give - and pipe it in", err)
+		}
 		return nil, fmt.Errorf("%w: %w", ErrWrongCall, err)
 	}
 	return c.do(request)

@@ -115,7 +115,9 @@ func (l *Log) wait(ctx context.Context, filter Filter, most time.Duration) {
 func (l *Log) oldest(from uint64, filter Filter, limit int) (found []*record) {
 	keepFirst := func() {
 		slices.SortFunc(found, func(x, y *record) int { return cmp.Compare(x.number, y.number) })
-		found = found[:min(len(found), limit+1)]
+		if len(found) > limit {
+			found = found[:limit+1]
+		}
 	}
 	last := l.last
 	for _, kind := range filter.Kinds {

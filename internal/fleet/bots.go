@@ -24,7 +24,7 @@ func (f *Fleet) Bots() []store.Bot {
 func (f *Fleet) Bot(name string) (*Bot, store.Bot, error) {
 	f.mu.RLock()
 	defer f.mu.RUnlock()
-	if f.bots[name] == nil {
+	if _, exists := f.records.Bots[name]; !exists {
 		return nil, store.Bot{}, errNoBot
 	}
 	return f.bots[name], f.withProxy(f.records.Bots[name]), nil
@@ -43,7 +43,7 @@ func (f *Fleet) withProxy(record store.Bot) store.Bot {
 func (f *Fleet) AddBot(record store.Bot, by Actor) (err error) {
 	f.changing.Lock()
 	defer f.changing.Unlock()
-	if err := checkNew("bot", record.Name, f.records.Bots); err != nil {
+	if err := checkNew("bot", record.Name, f.bots); err != nil {
 		return err
 	}
 	if err := f.checkProxyExists(record.Proxy); err != nil {
@@ -93,8 +93,8 @@ func (f *Fleet) Connect(name string) error {
 // Disconnect takes a bot offline, even when that cannot be stored for the next start.
 func (f *Fleet) Disconnect(name string) error {
 	return f.control(name, func(bot *Bot) error {
-		err := f.saveOnline(name, false)
-		if bot.Disconnect(); err != nil {
+		defer bot.Disconnect()
+		if err := f.saveOnline(name, false); err != nil {
 			return fmt.Errorf("the bot is offline, but will connect at the next start: %w", store.Explain(err))
 		}
 		return nil
@@ -116,14 +116,22 @@ func (f *Fleet) saveOnline(name string, online bool) error {
 func (f *Fleet) DeleteBot(name string, stopPlay func()) error {
 	return f.control(name, func(bot *Bot) error {
 		f.changing.Lock()
-		err := f.commit(func() { delete(f.bots, name); delete(f.records.Bots, name) }, store.Bot{Name: name}.Delete())
+		err := f.commit(func() { delete(f.records.Bots, name) }, store.Bot{Name: name}.Delete())
 		f.changing.Unlock()
-		if bot.gone = err == nil; bot.gone {
-			stopPlay()
-			bot.Disconnect()
-			f.options.Events.Forget(name)
+		if err != nil {
+			return err
 		}
-		return err
+		bot.gone = true
+		stopPlay()
+		bot.Disconnect()
+		f.options.Events.Forget(name)
+		// Only now is the name free, or a new bot would share its events with the old.
+		f.changing.Lock()
+		defer f.changing.Unlock()
+		f.mu.Lock()
+		defer f.mu.Unlock()
+		delete(f.bots, name)
+		return nil
 	})
 }
 

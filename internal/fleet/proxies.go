@@ -41,7 +41,7 @@ func (f *Fleet) ChangeProxy(name string, change ProxyChange, by Actor) (store.Pr
 	switch {
 	case !exists:
 		return proxy, errNoProxy
-	case by != Operator && f.accountBehind(name) != "":
+	case by != Operator && f.accountUsing(name) != "":
 		return proxy, errOperatorsProxy
 	}
 	return f.putProxy(proxy, change)
@@ -66,11 +66,12 @@ func (f *Fleet) putProxy(old store.Proxy, change ProxyChange) (proxy store.Proxy
 // DeleteProxy removes a proxy that nothing uses. No bot is ever left to connect directly.
 func (f *Fleet) DeleteProxy(name string) error {
 	return remove(f, f.records.Proxies, "proxy", name, func() string {
-		return cmp.Or(f.accountBehind(name), f.botWith(func(b store.Bot) bool { return b.Proxy == name }))
+		return cmp.Or(f.accountUsing(name), f.botWith(func(b store.Bot) bool { return b.Proxy == name }))
 	})
 }
 
-func (f *Fleet) accountBehind(proxy string) string {
+// accountUsing names an account that goes through a proxy, for a refusal, or returns "".
+func (f *Fleet) accountUsing(proxy string) string {
 	for _, account := range f.records.Accounts {
 		if account.Proxy == proxy {
 			return "the account " + account.Name

@@ -68,7 +68,9 @@ func Open(ctx context.Context, folder string) (*Data, error) {
 
 // emptyLog gives back the room of the write-ahead log, which an import that failed may have filled the disk with.
 func (d *Data) emptyLog() {
-	_, _ = d.writer.Exec("PRAGMA wal_checkpoint(TRUNCATE)") // the log stays valid, and the next write tries again
+	// It does not wait for readers. The log stays valid, and the next write tries again.
+	_, _ = d.writer.Exec("PRAGMA busy_timeout = 0; PRAGMA wal_checkpoint(TRUNCATE)")
+	_, _ = d.writer.Exec("PRAGMA busy_timeout = 5000")
 }
 
 func (d *Data) open(ctx context.Context, path, moreOptions string) error {

@@ -158,7 +158,7 @@ func TestAFailedImportSaysWhyAndLeavesTheOldTables(t *testing.T) {
 		`{"items":[{"id":1}]}`:                                     "not a list of records",
 		`[{"id":1}] [{"id":2}]`:                                    "more follows",
 		"SQLite format 3\x00 broken":                               "not a database",
-		`[{"id":1},{"name":"` + strings.Repeat("x", 2<<20) + `"}]`: "too big",
+		`[{"id":1},{"name":"` + strings.Repeat("x", 2<<20) + `"}]`: "larger than 1 MiB",
 		`[{"name":"` + strings.Repeat("x", 40<<20):                 "larger than 1 MiB",
 	} {
 		testkit.Contains(t, fmt.Sprint(d.try("spells", content)), "nothing was imported", says)

@@ -2,7 +2,6 @@ package gamedata
 
 import (
 	"database/sql/driver"
-	_ "embed"
 	"slices"
 	"strings"
 	"sync"

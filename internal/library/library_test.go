@@ -42,11 +42,11 @@ func contents(folder fs.FS) layout {
 
 func TestMendingAfterAKill(t *testing.T) {
 	for moment, c := range map[string]struct{ left, want layout }{
-		"creating":        {layout{".new-p/main.js": "ne"}, layout{}},
+		"creating":        {layout{".missive-new-p/main.js": "ne"}, layout{}},
 		"deleting":        {layout{".gone-p/lib.js": "old"}, layout{}},
-		"writing typings": {layout{"missive.d.ts": "old", ".new-missive.d.ts": "ne"}, layout{"missive.d.ts": "old"}},
+		"writing typings": {layout{"missive.d.ts": "old", ".missive-new-missive.d.ts": "ne"}, layout{"missive.d.ts": "old"}},
 		"between the renames": {
-			layout{".old-p/main.js": "old", ".old-p/.origin": "old", ".new-p/main.js": "new", ".new-p/.origin": "new"},
+			layout{".old-p/main.js": "old", ".old-p/.origin": "old", ".missive-new-p/main.js": "new", ".missive-new-p/.origin": "new"},
 			layout{"p/main.js": "old", "p/.origin": "old"},
 		},
 		"moving hidden files": {

@@ -41,12 +41,14 @@ func Decode(c *catalogue.Catalogue, how Decoding, in io.Reader, out Output) (err
 	if isRaw(buffered) {
 		return d.finish(d.stream(buffered), "")
 	}
-	input := newInput(buffered)
-	input.eachLine(block{}, d.printer, func(p *printer, number int, line []byte) {
+	err = newInput(buffered).eachLine(block{}, d.printer, func(p *printer, number int, line []byte) {
 		frames, err := d.line(bytes.TrimSpace(line))
+		if err != nil && bytes.ContainsRune(line, '\r') {
+			err = fmt.Errorf("%w; its lines end in CR alone, so save it with other line ends", err)
+		}
 		decoder{printer: p}.print(number, frames, err)
 	})
-	return d.finish(input.err(), "there is no frame in the input")
+	return d.finish(err, "there is no frame in the input")
 }
 
 // isRaw looks for the tags and lengths that every frame has, and no text.
@@ -62,14 +64,14 @@ func (d decoder) line(line []byte) ([]protocol.Frame, error) {
 	if line[0] == '#' {
 		return nil, nil
 	}
-	if line[0] == '{' {
+	if line[0] == '{' || line[0] == '[' {
 		var exported struct {
 			Hex      string `json:"hex"`
 			FrameHex string `json:"frameHex"`
 			Login    bool   `json:"login"`
 		}
 		if json.Unmarshal(line, &exported) != nil || exported.Hex+exported.FrameHex == "" {
-			return nil, errors.New(`a line of JSON must be an object with "hex"`)
+			return nil, errors.New(`a line of JSON must be an object with "hex"; write one frame a line, with no list around them`)
 		}
 		line, login = []byte(cmp.Or(exported.Hex, exported.FrameHex)), login || exported.Login
 	}

@@ -36,14 +36,14 @@ func newInput(in io.Reader) *input {
 	scanner := bufio.NewScanner(transform.NewReader(source, unicode.BOMOverride(transform.Nop)))
 	scanner.Buffer(make([]byte, blockBytes), maxInputBytes)
 	scanner.Split(func(data []byte, atEnd bool) (int, []byte, error) {
-		whole := bytes.LastIndexByte(data, '\n') + 1
-		if atEnd {
-			whole = len(data)
-		}
 		// A block grows while more is at hand, but never waits for it.
-		if whole == 0 || !atEnd && len(data) < blockBytes/2 && source.Buffered() > 0 {
+		switch {
+		case atEnd && len(data) > 0:
+			return len(data), data, nil
+		case bytes.IndexByte(data, '\n') < 0, len(data) < blockBytes/2 && source.Buffered() > 0:
 			return 0, nil, nil
 		}
+		whole := bytes.LastIndexByte(data, '\n') + 1
 		return whole, data[:whole], nil
 	})
 	return &input{scanner: scanner}
@@ -84,13 +84,18 @@ func (b block) lines() iter.Seq2[int, []byte] {
 
 // eachLine works on a block that was read ahead and on the rest, on every core,
 // and prints the results in the order of the lines.
-func (in *input) eachLine(ahead block, out *printer, work func(p *printer, number int, line []byte)) {
-	parts := make(chan chan *printer, runtime.GOMAXPROCS(0))
+func (in *input) eachLine(ahead block, out *printer, work func(p *printer, number int, line []byte)) error {
+	parts, failed := make(chan chan *printer, runtime.GOMAXPROCS(0)), make(chan struct{})
+	defer close(failed)
 	go func() {
 		defer close(parts)
 		for b := ahead; b.text != nil || in.extend(&b); b = (block{}) {
 			done := make(chan *printer, 1)
-			parts <- done
+			select {
+			case parts <- done:
+			case <-failed:
+				return
+			}
 			go func(b block) {
 				part := out.part()
 				for number, line := range b.lines() {
@@ -101,6 +106,9 @@ func (in *input) eachLine(ahead block, out *printer, work func(p *printer, numbe
 		}
 	}()
 	for done := range parts {
-		out.join(<-done)
+		if out.join(<-done); out.err != nil {
+			return nil // the printer tells that
+		}
 	}
+	return in.err()
 }

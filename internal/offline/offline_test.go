@@ -51,3 +51,20 @@ func TestALineIsAnsweredBeforeTheNextComes(t *testing.T) {
 	}
 	testkit.Must(0, errors.Join(typing.Close(), <-ended))
 }
+
+func TestAnOutputThatFailsEndsTheRun(t *testing.T) {
+	in, typing := io.Pipe()
+	defer in.Close() //nolint:errcheck // a pipe's cannot fail
+	screen, out := io.Pipe()
+	testkit.Must(0, screen.Close())
+	go fmt.Fprintln(typing, `{"name":"PingRequest"}`)
+	if err := offline.Validate(gate, in, offline.Output{To: out}); !errors.Is(err, io.ErrClosedPipe) {
+		t.Error(err)
+	}
+}
+
+func TestLinesThatEndInCRAloneAreNamed(t *testing.T) {
+	var out strings.Builder
+	_ = offline.Decode(gate.Catalogue(), offline.Decoding{}, strings.NewReader(`{"hex":"00"}`+"\r"+`{"hex":"00"}`), offline.Output{To: &out})
+	testkit.Contains(t, out.String(), "end in CR alone")
+}

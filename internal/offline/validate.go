@@ -32,14 +32,14 @@ func Validate(gate *validate.Gate, in io.Reader, out Output) error {
 	var start block
 	var err error
 	if isLines(input, &start) {
-		input.eachLine(start, p, func(p *printer, number int, line []byte) { validator{p, gate}.line(line, number) })
+		err = input.eachLine(start, p, func(p *printer, number int, line []byte) { validator{p, gate}.line(line, number) })
 	} else {
 		for len(start.text) <= maxInputBytes && input.extend(&start) {
 			continue
 		}
-		err = validator{p, gate}.document(start.text)
+		err = errors.Join(input.err(), validator{p, gate}.document(start.text))
 	}
-	return p.finish(errors.Join(input.err(), err), "there is no message in the input")
+	return p.finish(err, "there is no message in the input")
 }
 
 // isLines reads as far as it takes to tell JSON Lines, whose first may be broken, from a document.

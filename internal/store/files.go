@@ -8,7 +8,7 @@ import (
 )
 
 // StagedPrefix marks a file or a folder that is not yet whole.
-const StagedPrefix = ".new-"
+const StagedPrefix = ".missive-new-"
 
 // ReplaceFile leaves the old file or the new, whatever happens. Calls for one path must not overlap.
 func ReplaceFile(path string, content []byte, mode fs.FileMode) error {

@@ -23,7 +23,7 @@ func calls() {
 	var page []byte
 	var query string
 	for limit := 1; ; limit++ {
-		longer := fmt.Sprintf(`{"kind":"event","limit":%d}`, limit)
+		longer := fmt.Sprintf(`{"search":"request event","limit":%d}`, limit)
 		answer := missive.Does("get-game-messages", longer)
 		if len(answer) > 100_000 || len(answer) == len(page) {
 			break
@@ -40,7 +40,7 @@ func calls() {
 	}{
 		{"a checked send; SDK, nothing", missive.Tool("post-bot-message", `{"name":"quiet","body":`+chatLine+`}`), sdk.Tool("nothing", `{}`), 1},
 		{"a message of 20; mcp-go, nothing", missive.Tool("post-bot-batch", `{"name":"quiet","messages":`+list(20, func(int) string { return chatLine })+`}`), mcpGo.Tool("nothing", `{}`), 20},
-		{fmt.Sprintf("%d KB of catalogue; SDK, the same", len(page)/1000), missive.Tool("get-game-messages", query), sdk.Tool("kept", `{}`), 1},
+		{fmt.Sprintf("a cached page of %d KB; SDK, the same", (len(page)+500)/1000), missive.Tool("get-game-messages", query), sdk.Tool("kept", `{}`), 1},
 	} {
 		times, each := race(7, r.ours, r.theirs, together(r.ours), together(r.theirs)), time.Duration(r.messages)
 		row("  "+r.name, times[0]/each, times[1], ratioOf(times[0]/each, times[1]), ratioOf(times[2]/each, times[3]))

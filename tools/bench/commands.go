@@ -6,6 +6,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"time"
 
 	"github.com/missive/missive/catalogue"
@@ -26,15 +27,20 @@ func commands() {
 		frames = append(frames, fmt.Appendf(nil, "%x", frame))
 	}
 	folder := testkit.Must(os.MkdirTemp("", "missive"))
-	row("A command", "Missive", "protojson", "MB", "MB at 10x")
+	row("A command", "Missive", "protojson", "on 1 core", "MB", "MB at 10x")
 	for _, command := range []struct {
 		name, input string
 		lines       [][]byte
 	}{{"validate", "requests", requests}, {"decode", "real frames", frames}} {
 		ours := []string{rig.Missive, command.name, "--json", "--protocol", rig.Definitions, "--data", folder}
 		usual, large := repeat(folder, command.lines, 100_000), repeat(folder, command.lines, 1_000_000)
-		times := race(5, func() { run(usual, ours...) }, func() { run(usual, rig.Peer, command.name, rig.Definitions+"/game") })
-		row("  "+command.name+", 100,000 "+command.input, times[0], ratioOf(times[0], times[1]), run(usual, ours...), run(large, ours...))
+		theirs, oneCore := []string{rig.Peer, command.name, rig.Definitions + "/game"}, []string{"env", "GOMAXPROCS=1"}
+		var runners []func()
+		for _, args := range [][]string{ours, theirs, slices.Concat(oneCore, ours), slices.Concat(oneCore, theirs)} {
+			runners = append(runners, func() { run(usual, args...) })
+		}
+		times := race(5, runners...)
+		row("  "+command.name+", 100,000 "+command.input, times[0], ratioOf(times[0], times[1]), ratioOf(times[2], times[3]), run(usual, ours...), run(large, ours...))
 	}
 	fmt.Println()
 	rig.Check(os.RemoveAll(folder))

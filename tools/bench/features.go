@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"fmt"
 	"io"
+	"math/rand/v2"
 	"os"
 	"strings"
 
@@ -35,7 +36,7 @@ var operations = []feature{
 	{"read %d events", "watch-events", 40, func(_ *rig.Server, n int) string {
 		return fmt.Sprintf(`{"after":"0","bot":"quiet","limit":%d}`, n)
 	}},
-	{"search for %d messages", "get-game-messages", 8, func(_ *rig.Server, n int) string {
+	{"search again for %d messages", "get-game-messages", 8, func(_ *rig.Server, n int) string {
 		return fmt.Sprintf(`{"search":"guild chest rank","limit":%d}`, n)
 	}},
 	{"search the manual for %d words", "get-manual", 2, func(_ *rig.Server, n int) string {
@@ -109,6 +110,13 @@ var jobs = []struct {
 	usual   int
 	prepare func(s *rig.Server, n int) func()
 }{
+	{"make %d new searches", 10, func(s *rig.Server, n int) func() {
+		return func() {
+			for range n {
+				s.Does("get-game-messages", `{"search":"guild chest rnak %d"}`, rand.Int())
+			}
+		}
+	}},
 	{"import a CSV of %d rows", 20_000, func(s *rig.Server, n int) func() {
 		text := things(n)
 		return func() { s.Upload("/game-data/tables/things/import", text) }

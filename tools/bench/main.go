@@ -4,16 +4,12 @@ package main
 
 import (
 	"os"
-	"slices"
+
+	"github.com/missive/missive/tools/rig"
 )
 
 func main() {
-	for _, part := range []struct {
-		name string
-		run  func()
-	}{{"codecs", codecs}, {"commands", commands}, {"calls", calls}, {"features", features}} {
-		if len(os.Args) == 1 || slices.Contains(os.Args[1:], part.name) {
-			part.run()
-		}
-	}
+	rig.RunParts(os.Args[1:], []rig.Part{
+		{Name: "codecs", Run: codecs}, {Name: "commands", Run: commands}, {Name: "calls", Run: calls}, {Name: "features", Run: features},
+	})
 }

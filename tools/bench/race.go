@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"runtime"
 	"slices"
-	"strings"
 	"time"
 )
 
@@ -46,7 +45,7 @@ func (r ratio) String() string { return fmt.Sprintf("%.3gx", float64(r)) }
 
 // row prints a line of a table, with times to three digits.
 func row(name string, cells ...any) {
-	line := fmt.Sprintf("%-40s", name)
+	fmt.Printf("%-44s", name)
 	for _, cell := range cells {
 		if d, ok := cell.(time.Duration); ok {
 			unit := time.Duration(1)
@@ -55,7 +54,7 @@ func row(name string, cells ...any) {
 			}
 			cell = d.Round(unit)
 		}
-		line += fmt.Sprintf(" %11v", cell)
+		fmt.Printf(" %11v", cell)
 	}
-	fmt.Println(strings.TrimRight(line, " "))
+	fmt.Println()
 }

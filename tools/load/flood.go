@@ -45,21 +45,23 @@ func flood(service *rig.Server) {
 		tenth := &memory[due*10 / *floodTime]
 		*tenth = max(*tenth, resident)
 	}
-	count := func(group []watcher, frames int) (exact bool, share float64) {
-		exact = true
-		for i := range group {
-			exact = exact && group[i].total() == int64(frames)
-			share += 100 * float64(group[i].delivered.Load()) / float64(frames*len(group))
-		}
-		return exact, share
-	}
 	await(func() bool { exact, _ := count(ofOne[:], each); return exact })
 	late := time.Since(start) - *floodTime
 	promise(late < 5*time.Second, "%d bots took %d frames in %v, and the last was accounted for %v later", bots, each*bots, *floodTime, late.Round(10*time.Millisecond))
 	await(func() bool { exact, _ := count(ofAll[:], each*bots); return exact })
 	exact, share := count(ofOne[:], each)
-	promise(exact, "%d watchers of one bot each got %.1f%%, and counted the rest as missed", len(ofOne), share)
+	promise(exact && share > 1, "%d watchers of one bot each got %.1f%%, and counted the rest as missed", len(ofOne), share)
 	exact, share = count(ofAll[:], each*bots)
-	promise(exact, "%d watchers of all bots got %.1f%%, and counted the rest as missed", len(ofAll), share)
+	promise(exact && share > 1, "%d watchers of all bots got %.1f%%, and counted the rest as missed", len(ofAll), share)
 	promise(10*slices.Max(memory[5:]) <= 11*slices.Max(memory[:5]), "the peak MB in each tenth of the time: %v", memory)
+}
+
+// count reports whether each watcher accounts for every frame, and what percentage they got.
+func count(group []watcher, frames int) (exact bool, share float64) {
+	exact = true
+	for i := range group {
+		exact = exact && group[i].total() == int64(frames)
+		share += 100 * float64(group[i].delivered.Load()) / float64(frames*len(group))
+	}
+	return exact, share
 }

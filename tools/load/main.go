@@ -6,7 +6,6 @@ import (
 	"flag"
 	"fmt"
 	"os"
-	"slices"
 	"time"
 
 	"github.com/missive/missive/tools/rig"
@@ -19,18 +18,14 @@ var (
 
 func main() {
 	flag.Parse()
-	for _, part := range []struct {
-		name string
-		run  func(*rig.Server)
-	}{{"crowd", crowd}, {"race", race}, {"flood", flood}} {
-		if flag.NArg() == 0 || slices.Contains(flag.Args(), part.name) {
-			func() {
-				service := rig.Serve()
-				defer service.Stop()
-				part.run(service)
-			}()
-		}
+	part := func(name string, run func(*rig.Server)) rig.Part {
+		return rig.Part{Name: name, Run: func() {
+			service := rig.Serve()
+			defer service.Stop()
+			run(service)
+		}}
 	}
+	rig.RunParts(flag.Args(), []rig.Part{part("crowd", crowd), part("senders", manySenders), part("flood", flood)})
 	if broken {
 		os.Exit(1)
 	}

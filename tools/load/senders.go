@@ -62,9 +62,9 @@ func (l *ledger) sums() (arrived, unsent, astray int) {
 	return arrived, unsent, astray
 }
 
-// race has many senders use one bot, whose link ends again and again: in turn
+// manySenders has many senders use one bot, whose link ends again and again: in turn
 // the server hangs up, and the operator disconnects.
-func race(service *rig.Server) {
+func manySenders(service *rig.Server) {
 	var l ledger
 	var w watcher
 	listener := testkit.Must(net.Listen("tcp", "127.0.0.1:0"))
@@ -84,8 +84,12 @@ func race(service *rig.Server) {
 		sending.Go(func() {
 			for number := range messagesEach {
 				send := service.REST("post-bot-message", fmt.Sprintf(`{"name":"shared","body":{"name":"ChatChannelMessageRequest","fields":{"content":%q}}}`, content(sender, number)))
-				for status, _ := send(); status != http.StatusOK; status, _ = send() {
+				status, answer := send()
+				for ; status == http.StatusConflict; status, answer = send() { // between two links
 					time.Sleep(time.Millisecond)
+				}
+				if status != http.StatusOK {
+					panic(string(answer))
 				}
 			}
 		})
@@ -120,9 +124,9 @@ func race(service *rig.Server) {
 		service.Does("post-bot-disconnect", `{"name":"shared"}`)
 		reading.Wait()
 	}
-	await(func() bool { return w.total() >= senders*messagesEach })
+	await(func() bool { _, _, astray := l.sums(); return astray == 0 })
 	arrived, unsent, astray := l.sums()
-	promise(astray+l.disordered+l.mangled == 0,
+	promise(astray+l.disordered+l.mangled == 0 && arrived > unsent,
 		"%d senders over %d links: %d messages arrived and %d were told as not sent; %d were lost or came twice, %d out of order, %d mangled",
 		senders, links, arrived, unsent, astray, l.disordered, l.mangled)
 }
