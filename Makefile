@@ -26,7 +26,7 @@ generate:
 node-tools:
 	npm ci --ignore-scripts --no-audit --no-fund
 
-# Both need Linux and ../shared. ARGS names the parts to run.
+# Both need Linux and ../shared, and bench needs Chromium. ARGS names the parts to run.
 bench: build
 	cd tools && go build -o ../bin/ ./peer && go run ./generate && go run ./bench $(ARGS)
 

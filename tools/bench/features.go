@@ -42,36 +42,16 @@ var operations = []feature{
 	{"search the manual for %d words", "get-manual", 2, func(_ *rig.Server, n int) string {
 		return fmt.Sprintf(`{"search":%q}`, strings.Repeat("proxy token ", n/2))
 	}},
-	{"list %d bots", "get-bots", 20, func(s *rig.Server, n int) string {
-		for i := range n {
-			s.Does("post-bot", `{"name":"b%d-%d","address":"sandbox"}`, n, i)
-		}
-		return fmt.Sprintf(`{"limit":%d}`, n)
-	}},
-	{"save a script of %d lines", "post-package", 200, func(_ *rig.Server, n int) string {
-		return fmt.Sprintf(`{"name":"long","files":{"main.js":%q}}`, strings.Repeat("if (bot.state.cell > 9) log('far');\n", n))
-	}},
-	{"list %d packages", "get-packages", 20, func(s *rig.Server, n int) string {
-		for i := range n {
-			s.Does("post-package-copy", `{"name":"patrol","body":{"name":"a%d-%d"}}`, n, i)
-		}
-		return fmt.Sprintf(`{"limit":%d}`, n)
-	}},
+	{"list %d bots", "get-bots", 20, func(s *rig.Server, n int) string { addBots(s, n); return fmt.Sprintf(`{"limit":%d}`, n) }},
+	{"save a script of %d lines", "post-package", 200, func(_ *rig.Server, n int) string { return longScript(n) }},
+	{"list %d packages", "get-packages", 20, func(s *rig.Server, n int) string { addPackages(s, n); return fmt.Sprintf(`{"limit":%d}`, n) }},
 	{"search a table of %d rows", "get-game-data-table", 20_000, func(s *rig.Server, n int) string {
-		s.Upload("/game-data/tables/things/import", things(n))
+		addTable(s, n)
 		return `{"name":"things","search":"epee 19999"}`
 	}},
 	{"select %d rows", "post-game-data-query", 100, func(_ *rig.Server, n int) string {
 		return fmt.Sprintf(`{"sql":"SELECT * FROM things LIMIT %d"}`, n)
 	}},
-}
-
-func things(n int) []byte {
-	text := []byte("id,name,level,price\n")
-	for i := range n {
-		text = fmt.Appendf(text, "%d,Épée du bouftou %d,%d,%d.5\n", i, i, i%200, i*37%9000)
-	}
-	return text
 }
 
 // features times each operation through each interface, on a usual input and on ten times that.
@@ -166,19 +146,4 @@ func script(bot, statement string) func(*rig.Server, int) func() {
 			}
 		}
 	}
-}
-
-// invented returns definitions that nothing was tuned to: n messages of up to seven fields.
-func invented(n int) string {
-	var text strings.Builder
-	text.WriteString(`syntax = "proto3";`)
-	for i := range n {
-		fmt.Fprintf(&text, "\nmessage Thing%d%s {", i, []string{"Request", "Event", "Event"}[i%3])
-		for field, bits := 1, uint32(i)*2654435761; field <= i%8; field, bits = field+1, bits>>3 {
-			types := []string{"int32", "int64", "bool", "string", "repeated int32", "uint32", "float", fmt.Sprintf("Thing%dEvent", i/6*3+1)}
-			fmt.Fprintf(&text, " %s field_%d = %d;", types[bits>>8%8], field, field)
-		}
-		text.WriteString(" }")
-	}
-	return text.String()
 }

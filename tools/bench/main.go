@@ -10,6 +10,6 @@ import (
 
 func main() {
 	rig.RunParts(os.Args[1:], []rig.Part{
-		{Name: "codecs", Run: codecs}, {Name: "commands", Run: commands}, {Name: "calls", Run: calls}, {Name: "features", Run: features},
+		{Name: "codecs", Run: codecs}, {Name: "commands", Run: commands}, {Name: "calls", Run: calls}, {Name: "features", Run: features}, {Name: "board", Run: board},
 	})
 }
