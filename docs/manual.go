@@ -46,8 +46,8 @@ var word = regexp.MustCompile(`[\pL\pN]{3,}`)
 // Search returns the sections that have some of a query's words, best first. Rare words count most.
 func Search(query string) []Page {
 	const inHeading, mostCounted = 4, 4
-	all := sections()
-	scores, counts := make([]float64, len(all)), make([]int, len(all))
+	all := slices.Clone(sections())
+	counts := make([]int, len(all))
 	for _, w := range word.FindAllString(strings.ToLower(query), -1) {
 		w, having := strings.TrimSuffix(w, "s"), 0.0
 		for i, section := range all {
@@ -58,24 +58,23 @@ func Search(query string) []Page {
 		}
 		for i, count := range counts {
 			if count > 0 {
-				scores[i] += math.Log(float64(len(all))/having) * math.Log(float64(4+count))
+				all[i].score += math.Log(float64(len(all))/having) * math.Log(float64(4+count))
 			}
 		}
 	}
+	all = slices.DeleteFunc(all, func(s section) bool { return s.score == 0 })
+	slices.SortStableFunc(all, func(x, y section) int { return cmp.Compare(y.score, x.score) })
 	var found []Page
-	scoreOf := map[Page]float64{}
-	for i, section := range all {
-		if scores[i] > 0 {
-			found, scoreOf[section.Page] = append(found, section.Page), scores[i]
-		}
+	for _, section := range all {
+		found = append(found, section.Page)
 	}
-	slices.SortStableFunc(found, func(x, y Page) int { return cmp.Compare(scoreOf[y], scoreOf[x]) })
 	return found
 }
 
 type section struct {
 	Page
 	smallHeading, smallText string
+	score                   float64 // in a search's own copy
 }
 
 var sections = sync.OnceValue(func() (all []section) {
@@ -86,7 +85,7 @@ var sections = sync.OnceValue(func() (all []section) {
 				heading = ""
 			}
 			part := Page{page.Name, page.Title, strings.Trim(heading, "` \r"), strings.TrimSpace(body)}
-			all = append(all, section{part, strings.ToLower(part.Title + " " + part.Section), strings.ToLower(part.Text)})
+			all = append(all, section{part, strings.ToLower(part.Title + " " + part.Section), strings.ToLower(part.Text), 0})
 		}
 	}
 	return all

@@ -65,7 +65,7 @@ func Propose(known, next *protocol.Build) (Result, error) {
 	}
 	m := &matcher{known: nodesOf(known), next: nodesOf(next)}
 	for _, n := range m.next {
-		m.outlines = append(m.outlines, n.outline())
+		m.outlines = append(m.outlines, n.outline)
 	}
 	m.pairGiven(known, next)
 	m.settle()
@@ -140,7 +140,7 @@ func (m *matcher) learnHabits() {
 
 // candidates returns the first so many of the free types that fit a free known one.
 func (m *matcher) candidates(k *node, most int) (found []*node) {
-	wanted := k.outline()
+	wanted := k.outline
 	for i, offered := range m.outlines {
 		if wanted&^offered != 0 || m.exact && wanted != offered {
 			continue
@@ -170,12 +170,12 @@ func (m *matcher) pairByShape() {
 			only = append(only, [2]*node{k, found[0]})
 			claims[found[0]]++
 		} else if m.exact { // with decoys, a small type fits every larger one, which is no claim
-			alike[k.outline()] = append(alike[k.outline()], k)
+			alike[k.outline] = append(alike[k.outline], k)
 		}
 	}
 	only = slices.DeleteFunc(only, func(pair [2]*node) bool {
 		n := pair[1]
-		return claims[n] > 1 || slices.ContainsFunc(alike[n.outline()], func(rival *node) bool { return m.fits(rival, n) && m.sameUse(rival, n) })
+		return claims[n] > 1 || slices.ContainsFunc(alike[n.outline], func(rival *node) bool { return m.fits(rival, n) && m.sameUse(rival, n) })
 	})
 	for _, pair := range only {
 		m.pair(pair[0], pair[1], pair[0].shapeEvidence(pair[1]))

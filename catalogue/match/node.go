@@ -18,6 +18,7 @@ type node struct {
 	enum    *protocol.Enum
 	parent  *node
 	fields  []field
+	outline outline
 	// used is set when it is the type of some other message's field.
 	used bool
 
@@ -53,6 +54,7 @@ func nodesOf(b *protocol.Build) []*node {
 		if n.message != nil {
 			n.link(byNaming)
 		}
+		n.outline = outlineOf(n)
 	}
 	// A type whose outer message was left out as broken has nothing to go by.
 	nodes = slices.DeleteFunc(nodes, func(n *node) bool { return n.Parent != nil && n.parent == nil })
@@ -107,7 +109,7 @@ func (n *node) class() [2]bool { return [2]bool{n.enum != nil, n.TopLevel()} }
 // A type can fit only those that have all its bits.
 type outline uint64
 
-func (n *node) outline() outline {
+func outlineOf(n *node) outline {
 	const classBits, fieldBits, scatter = 4, 60, 2654435761
 	class := n.class()
 	bits := outline(1) << (protowire.EncodeBool(class[0])<<1 | protowire.EncodeBool(class[1]))

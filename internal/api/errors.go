@@ -92,13 +92,13 @@ func (p *messageProblems) note(location, message string) {
 }
 
 func (p *messageProblems) err() error {
-	switch details := p.details[:min(len(p.details), validate.MaxProblems)]; {
-	case len(details) == 0:
+	switch {
+	case len(p.details) == 0:
 		return nil
 	case p.denied:
-		return huma.Error403Forbidden("the message is denied; nothing was sent", details...)
+		return huma.Error403Forbidden("the message is denied; nothing was sent", p.details...)
 	default:
-		return huma.Error422UnprocessableEntity("the message is not valid; nothing was sent", details...)
+		return huma.Error422UnprocessableEntity("the message is not valid; nothing was sent", p.details...)
 	}
 }
 

@@ -67,10 +67,10 @@ func Preflight(ctx context.Context, server string, options app.Options, ownData 
 		}
 		tools, err := remote.Tools(ctx)
 		if err != nil {
+			if i == 0 && c.isLocal() && !app.IsListening(c.server.Host) {
+				err = errors.New("nothing listens there; is missive serve running?")
+			}
 			err = fmt.Errorf("0 tools at %s: %w", remote.URL, err)
-		}
-		if err != nil && i == 0 && c.isLocal() && !app.IsListening(c.server.Host) {
-			err = fmt.Errorf("0 tools at %s: nothing listens there; is missive serve running?", remote.URL)
 		}
 		note(name, fmt.Sprintf("%d tools at %s", len(tools), remote.URL), err)
 	}

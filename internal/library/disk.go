@@ -130,8 +130,7 @@ func (l *Library) writeFile(name string, content []byte, mode fs.FileMode) error
 	if err != nil {
 		return err
 	}
-	_, err = file.Write(content)
-	return errors.Join(err, file.Sync(), file.Close())
+	return store.Fill(file, content)
 }
 
 // settle finishes or undoes a change of places, wherever it stopped.

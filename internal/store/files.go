@@ -17,14 +17,19 @@ func ReplaceFile(path string, content []byte, mode fs.FileMode) error {
 	if err != nil {
 		return err
 	}
-	_, err = file.Write(content)
-	if err = errors.Join(err, file.Sync(), file.Close()); err == nil {
+	if err = Fill(file, content); err == nil {
 		err = os.Rename(staged, path)
 	}
 	if err != nil {
 		return errors.Join(err, os.Remove(staged))
 	}
 	return nil
+}
+
+// Fill writes a file's content through to the disk, and closes it.
+func Fill(file *os.File, content []byte) error {
+	_, err := file.Write(content)
+	return errors.Join(err, file.Sync(), file.Close())
 }
 
 // removeStaged clears what a crash has left of such writes.
